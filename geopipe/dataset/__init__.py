@@ -1,0 +1,1 @@
+"""The table, with what is known of each column."""

@@ -1,0 +1,177 @@
+"""Works out a formula for every row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+
+from geopipe.dataset import rules
+from geopipe.dataset.column import ABOVE, BELOW, Array, Column
+from geopipe.dataset.groups import spellings
+from geopipe.dataset.selectors import fold
+from geopipe.dataset.table import Rows
+from geopipe.errors import Refusal
+from geopipe.formula import Node
+
+COMPARISONS: dict[str, np.ufunc] = {
+    "==": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+}
+ARITHMETIC: dict[str, Callable[..., Array]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "**": np.power,
+    "negative": np.negative,
+    "positive": np.positive,
+    "ln": np.log,
+    "log10": np.log10,
+    "log2": np.log2,
+    "exp": np.exp,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+    "min": lambda *parts: reduce(np.minimum, parts),
+    "max": lambda *parts: reduce(np.maximum, parts),
+}
+CONDITIONS = {*COMPARISONS, "and", "or", "not", "missing", "contains"}
+# Three-valued logic: with "unknown" between false and true, `and` is the least and `or` the greatest.
+UNKNOWN = 0.5
+
+
+class Evaluator:
+    def __init__(self, find: Callable[[str], Column], rows: Rows) -> None:
+        self.find = find
+        self.rows = rows
+
+    def condition(self, node: Node) -> Array:
+        """True for the rows that meet it. A comparison with a missing value keeps no row, even under `not`."""
+        return np.asarray(self._truth(node) == 1)
+
+    def numbers(self, node: Node) -> Array:
+        """A condition gives 1 or 0."""
+        if node.kind == "text":
+            raise Refusal(f'"{node.text}" is text, where a number is needed. A column name goes in backticks.')
+        if node.kind in CONDITIONS:
+            truth = self._truth(node)
+            return np.where(truth == UNKNOWN, np.nan, truth)
+        if node.kind == "column":
+            column = self._numeric(node.text)
+            rules.refuse_censored(column, self.rows)
+            return column.values
+        parts = [self.numbers(part) for part in node.parts]
+        with np.errstate(all="ignore"):
+            values = ARITHMETIC[node.kind](*parts) if parts else np.broadcast_to(float(node.text), len(self.rows))
+        absent = reduce(np.logical_or, map(np.isnan, parts), np.zeros(len(self.rows), bool))
+        undefined = ~np.isfinite(values) & ~absent
+        if undefined.any():
+            raise Refusal(
+                f"'{node.text or node.kind}' has no finite result in {self.rows.locate(undefined)}: a division by "
+                "zero, the logarithm or root of a value out of range, or an overflow. Leave those rows out with "
+                "`where`, or use `replace_zeros` first."
+            )
+        return np.where(absent, np.nan, values) if node.kind == "**" else values
+
+    def _numeric(self, name: str) -> Column:
+        column = self.find(name)
+        rules.refuse_unreadable(column, self.rows)
+        if not column.numeric:
+            raise Refusal(f"'{name}' holds text, so compare it with quoted text, such as {name} == \"basalt\".")
+        return column
+
+    def _truth(self, node: Node) -> Array:
+        if node.kind in ("and", "or"):
+            return np.asarray(reduce(np.minimum if node.kind == "and" else np.maximum, map(self._truth, node.parts)))
+        if node.kind == "not":
+            return 1 - self._truth(node.parts[0])
+        if node.kind == "missing":
+            return self._missing(node.parts[0]).astype(float)
+        if node.kind == "contains":
+            return self._contains(*node.parts)
+        if node.kind in COMPARISONS:
+            return self._compare(node.kind, *node.parts)
+        raise Refusal("A condition is needed here, such as depth < 100.")
+
+    def _missing(self, node: Node) -> Array:
+        if node.kind != "column":
+            return np.asarray(np.isnan(self.numbers(node)))
+        column = self.find(node.text)
+        rules.refuse_unreadable(column, self.rows)
+        return column.missing
+
+    def _contains(self, column: Node, text: Node) -> Array:
+        if (column.kind, text.kind) != ("column", "text"):
+            raise Refusal('contains takes a column and quoted text, such as contains(sample, "Blank").')
+        labels = self.find(column.text).as_labels()
+        wanted = text.text.casefold()
+        return labels.spread(np.array([wanted in name.casefold() for name in labels.names.tolist()], float), UNKNOWN)
+
+    def _compare(self, sign: str, left: Node, right: Node) -> Array:
+        if left.kind != "column" and right.kind == "column":
+            return self._compare(sign.translate(str.maketrans("<>", "><")), right, left)
+        if left.kind == "column":
+            column = self.find(left.text)
+            textual = not column.numeric or (column.categorical and column.declared_levels and right.kind != "column")
+            if right.kind == "text" or (textual and right.kind == "number"):
+                return self._compare_label(sign, column, right.text)
+            if textual and right.kind == "column" and sign in ("==", "!="):
+                return self._compare_texts(sign, column, self.find(right.text))
+        return self._compare_ranges(sign, self._range(left), self._range(right), left, right)
+
+    def _compare_texts(self, sign: str, *pair: Column) -> Array:
+        first, second = (np.array([fold(text) for text in column.texts()], dtype=object) for column in pair)
+        return np.where(pair[0].missing | pair[1].missing, UNKNOWN, COMPARISONS[sign](first, second).astype(float))
+
+    def _compare_label(self, sign: str, column: Column, text: str) -> Array:
+        if column.flaw:
+            raise Refusal(column.flaw)
+        if column.scale == "time":
+            try:
+                day = np.datetime64(text, "ms").astype(float) / 86_400_000
+            except ValueError:
+                raise Refusal(f'"{text}" is not a date. Write it as "2024-03-31".') from None
+            return np.where(column.missing, UNKNOWN, COMPARISONS[sign](column.values, day))
+        labels = column.as_labels()
+        codes = spellings(column, labels, text)
+        if sign not in ("==", "!=") and not (codes and column.scale == "ordinal"):
+            raise Refusal(f"{sign} with \"{text}\" needs '{column.name}' to be ordinal, with that among its `levels`.")
+        return np.where(labels.codes < 0, UNKNOWN, COMPARISONS[sign](labels.codes, codes[0] if codes else -2))
+
+    def _range(self, node: Node) -> tuple[Array, Array]:
+        """The least and the most that each cell can be."""
+        if node.kind != "column":
+            values = self.numbers(node)
+            return values, values
+        column = self._numeric(node.text)
+        if column.state is None:
+            return column.values, column.values
+        low, high = column.values.copy(), column.values.copy()
+        for state, near, far, way in ((BELOW, high, low, -np.inf), (ABOVE, low, high, np.inf)):
+            cells = column.is_in(state)
+            near[cells] = np.nan_to_num(np.nextafter(near[cells], way), nan=-way)
+            far[cells] = way
+        if not (column.values[column.is_in(BELOW)] <= 0).any():
+            low[column.is_in(BELOW)] = np.nextafter(0, 1)  # what lies under a positive limit is a trace, not nothing
+        return low, high
+
+    def _compare_ranges(self, sign: str, a: tuple[Array, Array], b: tuple[Array, Array], *sides: Node) -> Array:
+        """A censored cell takes part where its limit settles the comparison."""
+        absent = np.isnan(a[0]) | np.isnan(b[0])
+        one_way, other_way = COMPARISONS[sign](a[0], b[1]), COMPARISONS[sign](a[1], b[0])
+        if sign in ("==", "!="):
+            unsettled = (a[0] <= b[1]) & (b[0] <= a[1]) & ((a[0] < a[1]) | (b[0] < b[1]))
+        else:
+            unsettled = (one_way != other_way) & ~absent
+        if unsettled.any():
+            names = " or ".join(f"'{side.text}'" for side in sides if side.kind == "column")
+            raise Refusal(
+                f"{names} is censored in {self.rows.locate(unsettled)}, and the limit does not settle this "
+                "comparison. Use `replace_censored` first, or compare with a value beyond the limit."
+            )
+        return np.where(absent, UNKNOWN, one_way)

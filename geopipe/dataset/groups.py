@@ -1,0 +1,89 @@
+"""A column's levels, as the groups of a test or a figure."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset.column import Array, Column, Labels
+from geopipe.dataset.selectors import fold
+from geopipe.errors import Refusal, suggest
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The levels that occur. `codes` run from 0, and are -1 for a row with no level."""
+
+    codes: Array
+    names: list[str]
+    colors: list[int]  # each level's place in the whole column, which fixes its colour and marker in every figure
+
+    @staticmethod
+    def of(labels: Labels, order: Sequence[int] | None = None) -> Groups:
+        present = np.flatnonzero(np.bincount(labels.codes + 1)[1:])
+        if order is not None:
+            present = np.array([code for code in order if code in present], dtype=int)
+        renumbered = np.full(len(labels.names) + 1, -1, dtype=np.int32)
+        renumbered[present] = np.arange(len(present))
+        return Groups(renumbered[labels.codes], labels.names[present].tolist(), present.tolist())
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.codes + 1, minlength=len(self) + 1)[1:]
+
+    def split(self, values: Array) -> list[Array]:
+        """The values (or rows of a matrix) of each level, in table order."""
+        if len(self) <= 4:
+            return [values.compress(self.codes == code, axis=0) for code in range(len(self))]
+        keys = self.codes.astype(np.int16) if len(self) < 2**15 else self.codes  # short keys get a radix sort
+        bounds = np.cumsum(np.bincount(self.codes + 1, minlength=len(self) + 1))
+        return np.split(values[np.argsort(keys, kind="stable")], bounds[:-1])[1:]
+
+    def positions(self) -> list[Array]:
+        return self.split(np.arange(len(self.codes)))
+
+
+def refuse_lookalikes(column: Column, names: Sequence[str]) -> None:
+    """Labels that differ only in case or spacing are either a slip or a real distinction, and we cannot tell."""
+    if column.declared_levels:
+        return
+    seen: dict[str, str] = {}
+    for name in names:
+        other = seen.setdefault(fold(name), name)
+        if other != name:
+            raise Refusal(
+                f"In '{column.name}', the labels '{other}' and '{name}' differ only in case or spacing. To merge "
+                "them, use `recode`, or list each level once in this column's `levels` under `data.columns`. "
+                "If they are different, list both there."
+            )
+
+
+def spellings(column: Column, labels: Labels, level: str) -> list[int]:
+    """The code of the label that a level in the recipe means; none if it does not occur."""
+    names = labels.names.tolist()
+    wanted = fold(level)
+    codes = [code for code, name in enumerate(names) if fold(name) == wanted]
+    if len(codes) > 1:
+        codes = [code for code in codes if (labels.codes == code).any()]
+        refuse_lookalikes(column, [names[code] for code in codes])
+    return [code for code in codes if len(codes) == 1 or names[code] == level]
+
+
+def level_codes(column: Column, levels: Sequence[str]) -> list[int]:
+    labels = column.as_labels()
+    codes = []
+    for level in levels:
+        found = spellings(column, labels, level)
+        if not found:
+            choices = suggest(level, labels.names[:1000].tolist(), "It has")
+            raise Refusal(f"'{column.name}' has no level '{level}'. {choices}")
+        codes += found
+    if len(set(codes)) < len(codes):
+        raise Refusal(f"A level is named twice among {wording.listing(levels)}.")
+    return codes

@@ -1,0 +1,99 @@
+"""Log-ratio coordinates of a set of parts, as columns that know their inverse."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from geopipe.dataset.column import Array, Column
+from geopipe.dataset.variable import LogRatio, Variable
+
+
+def _columns(
+    kind: Literal["alr", "clr", "ilr"], parts: Sequence[Column], weights: Array, labels: Mapping[str, str]
+) -> list[Column]:
+    """Each is named by its stem alone; a step puts its prefix in front."""
+    logs = np.empty((len(parts), len(parts[0])))
+    for row, part in zip(logs, parts, strict=True):
+        np.log(part.values, out=row)
+    for start in range(0, logs.shape[1], 16_384):  # in place, block by block, to hold one copy of a large table
+        block = logs[:, start : start + 16_384]
+        block[: len(weights)] = weights @ block
+    facts = tuple(part.facts() for part in parts)
+    shares = np.array([0 if part.imputed is None else part.imputed.mean() for part in parts])
+    return [
+        Column(
+            name=stem,
+            label=label,
+            scale="interval",
+            values=values,
+            origin=LogRatio(kind, facts, tuple(row.tolist()), stem),
+            imputed=parts[int(np.argmax(row if kind == "clr" else (row != 0) * (1 + shares)))].imputed,
+        )
+        for (stem, label), row, values in zip(labels.items(), weights, logs, strict=False)
+    ]
+
+
+def alr(parts: Sequence[Column], denominator: int) -> list[Column]:
+    weights = np.delete(np.eye(len(parts)), denominator, axis=0)
+    weights[:, denominator] = -1
+    bottom = parts[denominator]
+    labels = {part.measured: f"ln({part.title}/{bottom.title})" for part in parts if part is not bottom}
+    return _columns("alr", parts, weights, labels)
+
+
+def clr(parts: Sequence[Column]) -> list[Column]:
+    weights = np.eye(len(parts)) - 1 / len(parts)
+    return _columns("clr", parts, weights, {part.measured: f"clr({part.title})" for part in parts})
+
+
+def balance_weights(size: int, first: Sequence[int], second: Sequence[int]) -> Array:
+    r, s = len(first), len(second)
+    weights = np.zeros(size)
+    weights[list(first)], weights[list(second)] = 1 / r, -1 / s
+    return math.sqrt(r * s / (r + s)) * weights
+
+
+def pivot_weights(size: int) -> Array:
+    """An orthonormal basis, one row for each pivot coordinate."""
+    return np.array([balance_weights(size, [i], range(i + 1, size)) for i in range(size - 1)])
+
+
+def _balance_label(parts: Sequence[Variable], weights: Array) -> str:
+    sides = [[parts[i].title for i in np.flatnonzero(side).tolist()] for side in (weights > 0, weights < 0)]
+    top, bottom = (", ".join(side) if len(side) <= 3 else f"{side[0]} … {side[-1]}" for side in sides)
+    return f"ilr({top} : {bottom})"
+
+
+def ilr(parts: Sequence[Column], balances: Mapping[str, Array] | None = None) -> list[Column]:
+    """Pivot coordinates "1", "2", ..., or the balances with these weights, of which there may be D - 1."""
+    balances = balances or {str(i): row for i, row in enumerate(pivot_weights(len(parts)), 1)}
+    labels = {name: _balance_label(parts, row) for name, row in balances.items()}
+    return _columns("ilr", parts, np.array(list(balances.values())), labels)
+
+
+def whole_clr_sets(columns: Sequence[Column]) -> list[list[Column]]:
+    """Each complete set of clr columns among these, in the order of its parts."""
+    sets: dict[tuple[str | None, int], list[Column]] = {}
+    for column in columns:
+        if isinstance(origin := column.origin, LogRatio) and origin.kind == "clr":
+            sets.setdefault((column.added_by, len(origin.parts)), []).append(column)
+    return [
+        sorted(members, key=lambda column: int(np.argmax(_origin(column).weights)))
+        for (_, size), members in sets.items()
+        if len(members) == size
+    ]
+
+
+def _origin(column: Column) -> LogRatio:
+    assert isinstance(column.origin, LogRatio)
+    return column.origin
+
+
+def clr_to_ilr(members: Sequence[Column]) -> list[Column]:
+    parts = _origin(members[0]).parts
+    # A log-ratio is the same for parts in any proportion to the measured ones.
+    return ilr([Column(**vars(part), values=np.exp(clr.values)) for part, clr in zip(parts, members, strict=True)])

@@ -1,0 +1,79 @@
+"""What a column means, apart from its cells: its scale, its unit, and how it was made."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Scale = Literal["ratio", "interval", "count", "ordinal", "nominal", "direction", "axis", "time"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variable:
+    name: str
+    label: str = ""
+    unit: str | None = None
+    scale: Scale = "ratio"
+    limit: float | None = None  # the detection limit
+    origin: Origin | None = None
+    added_by: str | None = None  # a step's id; None for a column of the source
+
+    @property
+    def title(self) -> str:
+        """Its name in a sentence."""
+        return self.label or self.name
+
+    @property
+    def heading(self) -> str:
+        """Its name on an axis or over a table's column."""
+        repeats = not self.unit or self.title.rstrip(")]").casefold().endswith(
+            tuple(f"{mark}{self.unit.casefold()}" for mark in " _([")
+        )
+        return self.title if repeats else f"{self.title} ({self.unit})"
+
+    @property
+    def measured(self) -> str:
+        """The name of the measured column that this one stems from, for naming the next in a chain."""
+        if isinstance(self.origin, Rescaled):
+            return self.origin.source.measured
+        if isinstance(self.origin, LogRatio):
+            return self.origin.stem
+        return self.name
+
+    @property
+    def period(self) -> float | None:
+        return 360.0 if self.scale == "direction" else 180.0 if self.scale == "axis" else None
+
+    def facts(self) -> Variable:
+        """The same, without any cells."""
+        return Variable(**{name: getattr(self, name) for name in Variable.__dataclass_fields__})
+
+
+@dataclass(frozen=True)
+class Rescaled:
+    """Made cell by cell from one column. The kind says what the constants are:
+
+    - `linear`: (x - a) / b
+    - `log`: the logarithm of x + a, to base b
+    - `power`: (x^a - 1) / a
+    - `root_share`: the square root of x's share of its row, which goes back to a percentage
+    - `by_level`: any of these with other constants in each level of `by`, so with no single inverse
+    """
+
+    kind: Literal["linear", "log", "power", "root_share", "by_level"]
+    source: Variable
+    a: float = 0.0
+    b: float = 1.0
+
+
+@dataclass(frozen=True)
+class LogRatio:
+    """The sum of weights × ln(parts), the weights summing to zero. `stem` ends the column's name."""
+
+    kind: Literal["alr", "clr", "ilr"]
+    parts: tuple[Variable, ...]
+    weights: tuple[float, ...]
+    stem: str
+
+
+Origin = Rescaled | LogRatio

@@ -1,0 +1,123 @@
+"""Validates a document: the envelope, then each step against its own class."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from geopipe import registry
+from geopipe.errors import Key, Problem, RecipeError, suggest
+from geopipe.recipe import document as documents
+from geopipe.recipe import expectations, messages
+from geopipe.recipe.document import Document
+from geopipe.recipe.model import Envelope, Planned, Recipe
+from geopipe.recipe.params import Substitution, overridden
+from geopipe.steps.base import Step
+
+AnyModel = TypeVar("AnyModel", bound=BaseModel)
+
+
+def load(recipe: Path | Mapping[str, Any], params: Mapping[str, Any] | None = None) -> Recipe:
+    """Problems are collected in the recipe, and raised only if it cannot be read at all."""
+    if isinstance(recipe, Mapping):
+        return _Loader(Document(values=documents.as_text(recipe))).load("Report", Path(), params or {})
+    return _Loader(documents.read(recipe)).load(recipe.stem, recipe.parent, params or {})
+
+
+class _Loader:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.unsubstituted: set[Key] = set()
+
+    def complain(self, message: str, key: Key, step_id: str = "", at_key: bool = False) -> None:
+        if key not in self.unsubstituted:
+            prefix = f"Step '{step_id}': " if step_id else ""
+            self.document.problems.append(self.document.problem(prefix + message, key, at_key))
+
+    def load(self, name: str, folder: Path, params: Mapping[str, Any]) -> Recipe:
+        values = self.document.values
+        if not isinstance(values, dict):
+            message = "A recipe is a set of keys, such as `data:` and `steps:`. `geopipe init DATA` writes one."
+            raise RecipeError([Problem(message, self.document.file, 1, 1)])
+        if str(values.get("format", "1")).isdecimal() and values.get("format", "1") != "1":
+            message = f"This recipe is in format {values['format']}, and this geopipe reads format 1. Upgrade geopipe."
+            raise RecipeError([self.document.problem(message, ("format",))])
+        values = self.substitute({key: value for key, value in values.items() if value is not None}, params)
+        settings = self.validate(Envelope, values, ())
+        plan = self.plan(values)
+        if settings is None:
+            raise RecipeError(self.document.problems)
+        return Recipe(name, folder, self.document, settings, plan, self.document.problems)
+
+    def substitute(self, values: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+        declared = values.get("params", {})
+        if not isinstance(declared, dict):
+            return values
+        params = overridden(declared, documents.as_text(given), self.document)
+        substitution = Substitution(self.document, params)
+        self.unsubstituted = substitution.failed
+        return {key: params if key == "params" else substitution.apply(value, (key,)) for key, value in values.items()}
+
+    def validate(self, model: type[AnyModel], values: Any, key: Key, step_id: str = "") -> AnyModel | None:
+        try:
+            return model.model_validate(values)
+        except ValidationError as error:
+            for message, inner, at_key in messages.explain(error, model, values):
+                self.complain(message, (*key, *inner), step_id, at_key)
+            return None
+
+    def plan(self, values: dict[str, Any]) -> list[Planned]:
+        entries = [
+            ((section, index), entry)
+            for section in ("transforms", "steps")
+            if isinstance(values.get(section), list)
+            for index, entry in enumerate(values[section])
+        ]
+        given = {str(entry["id"]).casefold() for _, entry in entries if isinstance(entry, dict) and entry.get("id")}
+        taken: set[str] = set()
+        counts: Counter[str] = Counter()
+        plan = []
+        for key, entry in entries:
+            if not isinstance(entry, dict):
+                self.complain("A step is a set of keys, such as {type: describe}.", key)
+                continue
+            step_id = str(entry.get("id") or _default_id(str(entry.get("type") or "step"), counts, given))
+            if step_id.casefold() in taken:
+                self.complain(f"The id '{step_id}' is used twice. Give each step its own.", (*key, "id"))
+            taken.add(step_id.casefold())
+            plan.append(Planned(step_id, key, self.step(entry, key, step_id)))
+        return plan
+
+    def step(self, entry: dict[str, Any], key: Key, step_id: str) -> Step | None:
+        name = entry.get("type")
+        if not isinstance(name, str):
+            self.complain("The key `type` is required. `geopipe steps` lists the types.", key, step_id)
+            return None
+        try:
+            model = registry.find(name)
+        except (ImportError, AttributeError) as error:
+            self.complain(f"The package that provides '{name}' cannot be loaded: {error}.", (*key, "type"), step_id)
+            return None
+        if model is None:
+            self.complain(f"There is no step type '{name}'. {suggest(name, registry.names())}", (*key, "type"), step_id)
+            return None
+        if isinstance(entry.get("expect"), dict):
+            for message, inner in expectations.mistakes(entry["expect"], model):
+                self.complain(message, (*key, "expect", *inner), step_id, at_key=True)
+        for option in ("where", "by"):
+            if model.changes == "shape" and entry.get(option):
+                message = f"`{name}` makes a new table, so it takes no `{option}`. Use `filter` before it."
+                self.complain(message, (*key, option), step_id, at_key=True)
+        return self.validate(model, entry, key, step_id)
+
+
+def _default_id(name: str, counts: Counter[str], given: set[str]) -> str:
+    while True:
+        counts[name] += 1
+        step_id = name if counts[name] == 1 else f"{name}-{counts[name]}"
+        if step_id.casefold() not in given:
+            return step_id

@@ -1,0 +1,86 @@
+"""A recipe, validated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from geopipe import limits
+from geopipe.errors import Key, Problem, Refusal
+from geopipe.fields import Alpha, ListOf, Model
+from geopipe.recipe import document, params
+from geopipe.source_spec import Source
+from geopipe.steps.base import Step
+
+
+class FigureStyle(Model):
+    """Copies of every figure for a journal, beside the SVG that the report shows."""
+
+    formats: ListOf[Literal["svg", "pdf", "png"]] = Field(["svg"], description="SVG is always written.")
+    width: float = Field(160, ge=60, le=400, description="In mm: about 85 for one column of a journal, 175 for two.")
+    dpi: int = Field(300, ge=72, le=1200, description="The resolution of PNG files.")
+
+
+class Envelope(Model):
+    """Everything in a recipe but its steps' own keys."""
+
+    format: int = Field(1, ge=1, le=1, description="The version of the recipe format.")
+    title: str | None = Field(None, description="The report's title.")
+    description: str | None = Field(None, description="Markdown, shown under the title.")
+    alpha: Alpha = Field(0.05, description="The significance level; intervals are at 1 - alpha.")
+    seed: int = Field(0, ge=0, lt=2**63, description="Fixes everything that is random.")
+    params: dict[str, Any] = Field({}, description="Values to use as ${name}, which --set overrides.")
+    figures: FigureStyle | None = Field(None, description="Formats and size of the figure files.")
+    data: Source | None = Field(None, description="The table.")
+    transforms: list[Any] = Field([], max_length=limits.STEPS, description="Steps that run first.")
+    steps: list[Any] = Field(min_length=1, max_length=limits.STEPS, description="The analysis, in order.")
+
+
+@dataclass(frozen=True)
+class Planned:
+    id: str
+    key: Key  # its place in the recipe
+    step: Step | None  # None if it is invalid
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    folder: Path  # what its paths are relative to
+    document: document.Document
+    settings: Envelope
+    plan: list[Planned]
+    problems: list[Problem]
+    confined: bool = False  # it came from a pack, so it may read nothing outside `folder`
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or self.name
+
+    def steps(self) -> list[tuple[Planned, Step]]:
+        return [(planned, planned.step) for planned in self.plan if planned.step]
+
+    def problem(self, refusal: Refusal, planned: Planned | None = None) -> Problem:
+        if planned is None:
+            return self.document.problem(refusal.message, refusal.key)
+        return self.document.problem(f"Step '{planned.id}': {refusal.message}", (*planned.key, *refusal.key))
+
+    def resolved(self) -> dict[str, Any]:
+        """The same recipe with its parameters substituted and every default filled in."""
+        values: dict[str, Any] = _dump(self.settings, exclude={"transforms", "steps", "params"}) | {"title": self.title}
+        values["figures"] = _dump(self.settings.figures or FigureStyle())
+        for planned, step in self.steps():
+            # A default id is left out where it differs from the type: given, it would rename the added columns.
+            named = {"id": planned.id} if planned.id == step.prefix else {}
+            filled = {"alpha": step.alpha or self.settings.alpha}
+            values.setdefault(str(planned.key[0]), []).append(named | _dump(step) | filled)
+        ordered = {name: values[name] for name in Envelope.model_fields if name in values}
+        escaped: dict[str, Any] = params.escaped(ordered)
+        return escaped
+
+
+def _dump(model: Model, exclude: set[str] | None = None) -> dict[str, Any]:
+    return model.model_dump(mode="json", by_alias=True, exclude_none=True, exclude=exclude)

@@ -1,0 +1,79 @@
+"""The plain data that a step returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array, Column
+    from geopipe.figures.spec import Figure
+
+
+@dataclass(frozen=True)
+class Test:
+    """A hypothesis test. The runner decides it, words the decision, and copies it into the step's values.
+
+    `null` and `alternative` are clauses in the user's terms, such as "the mean Depth is 10 m".
+    """
+
+    __test__ = False
+
+    name: str
+    null: str
+    alternative: str
+    p: float | None
+    symbol: str = ""
+    statistic: float | None = None
+    df: float | tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    """An assumption. A failed check's message joins the conclusion, so it is made of whole sentences."""
+
+    name: str
+    passed: bool
+    message: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Unrounded values by heading. The report rounds and shortens them; the file holds them whole."""
+
+    name: str
+    caption: str
+    columns: Mapping[str, Sequence[Any] | Array | Column]
+    errors: Mapping[str, Sequence[float | None] | Array] = field(default_factory=dict)  # round a column to these
+    p_values: Sequence[str] = ()
+    format: Literal["csv", "xlsx", "parquet"] = "csv"
+
+    @staticmethod
+    def of_rows(name: str, caption: str, headings: Sequence[str], rows: Sequence[Sequence[Any]], **more: Any) -> Table:
+        """A heading that is repeated gets a prime, so that no column is lost."""
+        columns: dict[str, list[Any]] = {}
+        for index, heading in enumerate(headings):
+            while heading in columns:
+                heading += "′"
+            columns[heading] = [row[index] for row in rows]
+        return Table(name, caption, columns, **more)
+
+
+@dataclass
+class Result:
+    """What a step found in the rows that it was given. `added`, `changed` and `keep` have one cell for each."""
+
+    finding: str  # whole sentences: the effect, with its interval and unit, but no decision
+    values: dict[str, Any] = field(default_factory=dict)
+    subject: str = ""  # ends its heading, as in "Regression: Water on Depth"; by default, its columns
+    test: Test | None = None
+    checks: list[Check] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the step's section, but not for its conclusion
+    tables: list[Table] = field(default_factory=list)
+    figures: dict[str, Callable[[], Figure]] = field(default_factory=dict)  # called only when wanted
+    added: list[Column] = field(default_factory=list)
+    changed: list[Column] = field(default_factory=list)
+    keep: Array | None = None
+    reshaped: list[Column] | None = None  # a whole new table, whose first column names its rows
+    residuals: Array | None = None  # what the `independence` check looks at; by default, the columns themselves

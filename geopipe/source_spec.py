@@ -1,0 +1,114 @@
+"""The recipe's description of a data source."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from geopipe.dataset.variable import Scale
+from geopipe.fields import ListOf, Model, Names
+
+Line = Annotated[int, Field(ge=1, le=2**31)]
+Format = Literal["text", "excel", "las", "mat", "parquet", "json"]
+CHARACTERS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "whitespace": " ", "space": " "}
+
+
+class ColumnSpec(Model):
+    """What the file does not say about a column."""
+
+    from_: str | None = Field(None, alias="from", description="Its name in the file.")
+    label: str | None = Field(None, description="Its name in sentences and on axes.")
+    unit: str | None = Field(None, description="Its unit.")
+    scale: Scale | None = Field(None, description="Its scale of measurement.")
+    levels: Names | None = Field(None, description="Its labels, in order.")
+    format: str | None = Field(None, description="How its dates are written, such as %d/%m/%Y.")
+    missing: ListOf[str] | None = Field(None, description="Its codes for 'not measured'; [] says that none is one.")
+    below: ListOf[str] | None = Field(None, description="Its codes for 'below the detection limit'.")
+    limit: float | None = Field(None, gt=0, description="Its detection limit.")
+    negative: Literal["below_limit"] | None = Field(None, description="-0.5 stands for <0.5.")
+    zero: Literal["missing", "below_limit"] | None = Field(None, description="What a zero stands for.")
+
+
+class Source(Model):
+    """Where the table is, and how to read it."""
+
+    path: Names | None = Field(None, description="A file, a pattern or a list, relative to the recipe.")
+    table: str | None = Field(None, description="Delimited text, written in the recipe itself.")
+    url: str | None = Field(None, pattern=r"^https?://", description="An address to fetch once; needs `sha256`.")
+    sha256: str | None = Field(None, pattern=r"^[0-9a-fA-F]{64}$", description="The file's SHA-256 hash.")
+    format: Format | None = Field(None, description="Default: from the extension.")
+    sheet: str | None = Field(None, description="The worksheet.")
+    range: str | None = Field(None, description="A block of cells, such as A6:H11.")
+    variables: Names | None = Field(None, description="Which variables of a MATLAB file make the table.")
+    header: Line | None = Field(None, description="The line of the column names.")
+    units: Line | None = Field(None, description="The line of the units.")
+    limits: Line | None = Field(None, description="The line of the detection limits.")
+    rows: tuple[Line, Line] | None = Field(None, description="The first and last line of data.")
+    transpose: bool = Field(False, description="Specimens are in columns.")
+    delimiter: str | None = Field(None, description="A character, or comma, semicolon, tab or whitespace.")
+    decimal: str | None = Field(None, description="The decimal mark: point or comma.")
+    thousands: str | None = Field(None, description="The mark that groups digits.")
+    encoding: str = Field("utf-8", description="The text encoding, such as cp1252 or utf-16.")
+    missing: ListOf[str] | None = Field(None, description="More codes for 'not measured'; [] says that none is one.")
+    below: ListOf[str] | None = Field(None, description="More codes for 'below the detection limit'.")
+    id: str | None = Field(None, description="The column that names specimens.")
+    order: str | None = Field(None, description="The depth or time column along which rows are not independent.")
+    series: str | None = Field(None, description="The column that tells cores apart.")
+    columns: dict[str, ColumnSpec] = Field({}, description="Facts about columns, by name or pattern.")
+    compositions: dict[str, Names] = Field({}, description="Sets of parts of a whole, by name.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _path_alone(cls, value: Any) -> Any:
+        return {"path": value} if isinstance(value, str | list) else value
+
+    @field_validator("delimiter", "decimal", "thousands")
+    @classmethod
+    def _one_character(cls, text: str | None) -> str | None:
+        character = text and CHARACTERS.get(text.lower(), text)
+        if character is not None and (len(character) != 1 or character.isalnum() or character in '"\r\n\0'):
+            raise ValueError("Give one sign, or one of comma, point, semicolon, tab and whitespace.")
+        return character
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            "a".encode(name)
+        except (LookupError, ValueError):
+            raise ValueError(f"'{name}' is not a text encoding. Common ones are utf-8, cp1252 and utf-16.") from None
+        return name
+
+    @field_validator("range")
+    @classmethod
+    def _block(cls, text: str | None) -> str | None:
+        if text is None:
+            return None
+        block = text.upper().replace("$", "").replace(" ", "")
+        if not re.fullmatch(r"[A-Z]{1,3}[1-9]\d{0,8}:[A-Z]{1,3}[1-9]\d{0,8}", block):
+            raise ValueError("Give two corners, such as A6:H11.")
+        return block
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if sum(place is not None for place in (self.path, self.table, self.url)) > 1:
+            raise ValueError("Give only one of `path`, `table` and `url`.")
+        if self.url and not self.sha256:
+            raise ValueError("`url` needs `sha256`, so that the data cannot change unnoticed.")
+        if self.url and "@" in self.url.split("/")[2]:
+            raise ValueError("A recipe is copied into its report, so `url` must not hold a password. Use `path`.")
+        if self.rows and self.rows[0] > self.rows[1]:
+            raise ValueError("`rows` is [first, last].")
+        if self.decimal not in (None, ".", ",") or (self.decimal and self.decimal == self.thousands):
+            raise ValueError("`decimal` is point or comma, and differs from `thousands`.")
+        if self.delimiter and not self.delimiter.isascii():
+            raise ValueError("`delimiter` must be an ASCII character.")
+        if self.series and not self.order:
+            raise ValueError("`series` needs `order`.")
+        return self
+
+    @property
+    def located(self) -> bool:
+        return not (self.path is None and self.table is None and self.url is None)
