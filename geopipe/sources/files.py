@@ -1,0 +1,110 @@
+"""Finds and fetches the files that a source names."""
+
+from __future__ import annotations
+
+import glob
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from urllib.parse import urlsplit
+
+from geopipe import user_cache
+from geopipe.errors import Refusal, suggest
+from geopipe.source_spec import Source
+
+INLINE = "the recipe's table"
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # as shown; never a path of this machine
+    path: Path | None = None
+    text: str = ""
+
+    def content(self) -> bytes:
+        try:
+            return self.path.read_bytes() if self.path else self.text.encode(errors="replace")
+        except OSError as error:
+            raise Refusal(f"{self.name} cannot be read: {error.strerror}.", "path") from None
+
+    def sha256(self) -> str:
+        if self.path is None:
+            return hashlib.sha256(self.content()).hexdigest()
+        try:
+            with self.path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise Refusal(f"{self.name} cannot be read: {error.strerror}.", "path") from None
+
+
+def is_pattern(name: str, folder: Path) -> bool:
+    return bool(re.search(r"[*?[]", name)) and not os.path.exists(folder / name)
+
+
+def matching(pattern: str, folder: Path) -> list[Path]:
+    """In natural order (week-2 before week-10), without Office's lock files."""
+    found = (folder / name for name in glob.iglob(pattern, root_dir=folder, recursive=True))
+    paths = [path for path in found if path.is_file() and not path.name.startswith("~$")]
+    return sorted(paths, key=lambda path: (re.sub(r"\d+", lambda m: m[0].zfill(20), path.as_posix()), path))
+
+
+def distinct_names(paths: list[Path]) -> list[str]:
+    """Each path below the folder that they all share."""
+    whole = [os.path.abspath(path) for path in paths]
+    shared = os.path.commonpath([os.path.dirname(path) for path in whole])
+    return [Path(os.path.relpath(path, shared)).as_posix() for path in whole]
+
+
+def locate(source: Source, folder: Path, confined: bool = False) -> list[File]:
+    """A confined recipe, one from a pack, can reach nothing outside its folder."""
+    if source.table is not None:
+        return [File(INLINE, text=source.table)]
+    if confined and (source.url or any(map(_escapes, source.path or ()))):
+        raise Refusal("A packed recipe may read only the files in its pack.", "url" if source.url else "path")
+    if source.url and source.sha256:
+        name = urlsplit(source.url).path.rpartition("/")[2] or "download"
+        return [File(name, _fetch(source.url, source.sha256.lower()))]
+    if not source.path:
+        raise Refusal("No data are given. Set `path`, `table` or `url`, or run with --data FILE.")
+    paths = list(dict.fromkeys(path for name in source.path for path in _paths(name, folder)))
+    return [File(name, path) for name, path in zip(distinct_names(paths), paths, strict=True)]
+
+
+def _escapes(name: str) -> bool:
+    path = PureWindowsPath(name)  # the stricter reading: either slash divides, and drives count
+    return bool(path.anchor) or ".." in path.parts
+
+
+def _paths(name: str, folder: Path) -> list[Path]:
+    name = name.replace("\\", "/")  # so that a recipe from Windows runs anywhere
+    if os.path.isfile(folder / name):
+        return [folder / name]
+    if is_pattern(name, folder) and "\0" not in name:
+        if found := matching(name, folder):
+            return found
+        raise Refusal(f"No file matches '{name}'. Paths are relative to the recipe.", "path")
+    parent = (folder / name).parent
+    near = (
+        suggest(Path(name).name, sorted(os.listdir(parent))[:2000], "That folder has") if os.path.isdir(parent) else ""
+    )
+    raise Refusal(f"There is no file '{name}' (paths are relative to the recipe). {near}".strip(), "path")
+
+
+def _fetch(url: str, sha256: str) -> Path:
+    import pooch
+
+    pooch.get_logger().setLevel("ERROR")
+    try:
+        folder, downloader = user_cache.folder() / "downloads", pooch.HTTPDownloader(timeout=60)
+        return Path(pooch.retrieve(url, f"sha256:{sha256}", sha256, folder, downloader=downloader))
+    except OSError as error:
+        raise Refusal(f"The data could not be fetched: {error}", "url") from None
+    except ValueError as error:
+        found = re.search(r"but got (\w+)", str(error))
+        raise Refusal(hash_mismatch(found[1]) if found else f"The address is not valid: {error}", "sha256") from None
+
+
+def hash_mismatch(found: str) -> str:
+    return f"The data have the hash {found}, not the recipe's. If the change is intended, update `sha256`."

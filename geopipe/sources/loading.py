@@ -1,0 +1,180 @@
+"""Reads a source: each of its files, stacked by column name."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset import selectors, units
+from geopipe.dataset.column import TEXT, Column, Labels, stack
+from geopipe.dataset.table import Dataset, Rows
+from geopipe.errors import Refusal
+from geopipe.source_spec import Format, Source
+from geopipe.sources import extraction, frames, text
+from geopipe.sources.declarations import Declarations
+from geopipe.sources.files import File, hash_mismatch
+from geopipe.sources.raw import RawTable
+from geopipe.sources.reading import Reading
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+EXTENSIONS: dict[Format, tuple[str, ...]] = {
+    "excel": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "las": (".las",),
+    "mat": (".mat",),
+    "parquet": (".parquet", ".pq"),
+    "json": (".json", ".jsonl", ".ndjson", ".geojson"),
+}
+LAYOUT_KEYS = ("range", "header", "units", "limits", "rows", "transpose")
+ONLY_FOR = {"sheet": ("excel",), "variables": ("mat",)} | dict.fromkeys(LAYOUT_KEYS, ("text", "excel"))
+
+
+def format_of(name: str) -> Format:
+    suffix = PurePath(name).suffix.lower()
+    return next((form for form, suffixes in EXTENSIONS.items() if suffix in suffixes), "text")
+
+
+def read(source: Source, files: Sequence[File], typed: Collection[str] = ()) -> tuple[Dataset, list[Reading]]:
+    """`typed` names the columns whose numbers must also be kept as text, since they serve as labels or keys."""
+    declarations = Declarations(source, typed)
+    readings = [Reading(file.name) for file in files]
+    parts, rows = [], []
+    for file, reading in zip(files, readings, strict=True):
+        try:
+            table = _read_file(file, source, reading, declarations)
+        except Refusal as refusal:
+            raise Refusal(f"In {file.name}: {refusal.message}", *refusal.key) from None
+        parts.append(declarations.columns(table))
+        reading.rows = len(parts[-1][0])
+        rows.append(Rows(np.arange(1, reading.rows + 1, dtype=np.int32), None, table.lines, None, table.line_word))
+    many = len(files) > 1 or any("*" in path for path in source.path or ())
+    columns, all_rows = _stacked(parts, rows, [file.name for file in files]) if many else (parts[0], rows[0])
+    return _assemble(columns, all_rows, source, declarations), readings
+
+
+def read_frame(source: Source, frame: pd.DataFrame, typed: Collection[str] = ()) -> tuple[Dataset, list[Reading]]:
+    declarations = Declarations(source, typed)
+    columns = declarations.columns(frames.from_frame(frame))
+    digest = hashlib.sha256()
+    for column in columns:
+        digest.update(repr((column.name, column.scale)).encode())
+        for array in (column.values if column.numeric else None, column.state):
+            digest.update(b"" if array is None else np.ascontiguousarray(array).data)
+        for labels in filter(None, (column.labels, column.stray)):
+            digest.update(labels.codes.tobytes() + "\0".join(labels.names.tolist()).encode(errors="replace"))
+    reading = Reading("a DataFrame", digest.hexdigest(), "given in Python", len(frame))
+    return _assemble(columns, Rows(np.arange(1, len(frame) + 1)), source, declarations), [reading]
+
+
+def _read_file(file: File, source: Source, reading: Reading, declarations: Declarations) -> RawTable:
+    form = source.format or format_of(file.name)
+    for key, forms in ONLY_FOR.items():
+        if getattr(source, key) and form not in forms and (key != "sheet" or len(source.path or ()) < 2):
+            raise Refusal(f"`{key}` does not apply to the format '{form}'. Remove it.", key)
+    content = file.content()
+    with ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(hashlib.sha256, content)
+        if source.sha256 and digest.result().hexdigest() != source.sha256.lower():
+            raise Refusal(hash_mismatch(digest.result().hexdigest()), "sha256")
+        table = _parse(content, form, source, reading, declarations)
+    reading.sha256 = digest.result().hexdigest()
+    return table
+
+
+def _parse(content: bytes, form: Format, source: Source, reading: Reading, declarations: Declarations) -> RawTable:
+    if form == "text":
+        return extraction.extract(text.TextGrid(content, source), source, reading, declarations.keeps_text)
+    if form == "excel":
+        from geopipe.sources import workbook
+
+        return extraction.extract(
+            workbook.read(content, source.sheet, reading), source, reading, declarations.keeps_text
+        )
+    if form == "las":
+        from geopipe.sources import las
+
+        return las.read(text.decode(content, source.encoding), reading)
+    if form == "mat":
+        from geopipe.sources import matlab
+
+        return matlab.read(content, source.variables, reading)
+    reading.how = "Parquet" if form == "parquet" else "JSON records"
+    return (
+        frames.from_parquet(content) if form == "parquet" else frames.from_json(text.decode(content, source.encoding))
+    )
+
+
+def _stacked(parts: list[list[Column]], rows: list[Rows], names: list[str]) -> tuple[list[Column], Rows]:
+    by_name: dict[str, dict[int, Column]] = {}
+    for index, columns in enumerate(parts):
+        own = {column.name for column in columns}
+        for column in columns:
+            # CU in one file is Cu in the next, but Co is not CO in a file that has both.
+            same = (
+                [name for name in by_name.keys() - own if selectors.fold(name) == selectors.fold(column.name)]
+                if column.name not in by_name
+                else []
+            )
+            by_name.setdefault(same[0] if len(same) == 1 and index not in by_name[same[0]] else column.name, {})[
+                index
+            ] = column
+    sizes = [len(part) for part in rows]
+    columns = [_stack_one(name, pieces, sizes, names) for name, pieces in by_name.items()]
+    files = Labels(np.repeat(np.arange(len(names), dtype=np.int32), sizes), np.array(names, dtype=TEXT))
+    columns.append(Column.of_text("file" if "file" not in by_name else "source file", files))
+    lines = np.concatenate([part.numbers if part.lines is None else part.lines for part in rows])
+    return columns, Rows(np.arange(1, sum(sizes) + 1), None, lines, files, rows[0].line_word)
+
+
+def _stack_one(name: str, pieces: dict[int, Column], sizes: list[int], files: list[str]) -> Column:
+    holding = {index: piece for index, piece in pieces.items() if not piece.missing.all()} or pieces
+    first = next(iter(holding.values()))
+    column = stack([holding[index] if index in holding else first.blank(size) for index, size in enumerate(sizes)])
+    known = {units.canonical(piece.unit): (piece.unit, index) for index, piece in holding.items() if piece.unit}
+    flaws = [f"In {files[index]}: {piece.flaw}" for index, piece in holding.items() if piece.flaw]
+    if len(known) > 1:
+        listed = wording.listing(f"{unit} in {files[index]}" for unit, index in known.values())
+        flaws.append(
+            f"'{name}' is in {listed}. Give it one `unit` under `data.columns`, and convert the rows of one `file` "
+            "with `derive`."
+        )
+    kinds = {piece.scale: index for index, piece in holding.items()}
+    if len(kinds) > 1:
+        listed = wording.listing(
+            f"{'text' if s == 'nominal' else 'dates' if s == 'time' else 'numbers'} in {files[i]}"
+            for s, i in kinds.items()
+        )
+        flaws.append(f"'{name}' holds {listed}. List codes in `missing` or `below`, or declare its `scale`.")
+    return column.but(
+        name=name,
+        unit=next((unit for unit, _ in known.values()), None),
+        scale=first.scale if column.numeric else "nominal",
+        limit=first.limit if len({piece.limit for piece in holding.values()}) == 1 else None,
+        flaw=flaws[0] if flaws else "",
+    )
+
+
+def _assemble(columns: list[Column], rows: Rows, source: Source, declarations: Declarations) -> Dataset:
+    declarations.refuse_unmatched()
+    names = [column.name for column in columns]
+    special: dict[str, str | None] = {}
+    for key in ("id", "order", "series"):
+        wanted = getattr(source, key)
+        special[key] = wanted and selectors.match_name(wanted, names)
+        if wanted and not special[key]:
+            if key == "id":
+                raise selectors.unknown_column(wanted, names).under(key)
+            special[key] = wanted  # a transform may add it
+    for name in source.compositions.keys() & set(names):
+        raise Refusal(f"'{name}' is already a column. Give the composition another name.", "compositions", name)
+    finished = {c.name: declarations.finish(c, c.name == special["id"] != special["order"]) for c in columns}
+    ids = finished[special["id"]].as_labels() if special["id"] else None
+    rows = Rows(rows.numbers, ids, rows.lines, rows.files, rows.line_word)
+    return Dataset(finished, rows, dict(source.compositions), special["id"], special["order"], special["series"])

@@ -1,0 +1,112 @@
+"""A table whose layout is known, but whose cells have not been interpreted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from geopipe.dataset.column import TEXT, Array, Column, Labels, first_seen
+
+CLEAN_TYPES = {float, int, type(None)}
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A column. Each cell is in `numbers`, if it came as a number, or in `text`; or in neither, if it is empty."""
+
+    numbers: Array | None = None
+    text: Labels | None = None
+    dates: bool = False  # `numbers` are days since 1970
+
+    @staticmethod
+    def of_objects(cells: Sequence[Any]) -> Raw:
+        """From a library that gives each cell as a Python value."""
+        kinds = set(map(type, cells))
+        if kinds <= CLEAN_TYPES and (int not in kinds or all(abs(cell or 0) < 2**53 for cell in cells)):
+            return Raw(np.array(cells, dtype=float))
+        if kinds <= {str, type(None)}:
+            return Raw(text=labels_of(np.array(cells, dtype=object)))
+        numbers = np.array([cell if type(cell) is float else np.nan for cell in cells])
+        texts = [None if type(cell) is float else cell_text(cell) for cell in cells]
+        return Raw(numbers, labels_of(np.array(texts, dtype=object)))
+
+    @property
+    def filled(self) -> Array:
+        numbers = False if self.numbers is None else ~np.isnan(self.numbers)
+        return np.asarray(numbers if self.text is None else numbers | (self.text.codes >= 0))
+
+    def take(self, rows: Array) -> Raw:
+        return Raw(None if self.numbers is None else self.numbers[rows], self.text and self.text.take(rows), self.dates)
+
+    def as_labels(self) -> Labels:
+        if self.numbers is None:
+            assert self.text
+            return self.text
+        numbers = Column(name="", values=self.numbers, scale="time" if self.dates else "ratio").as_labels()
+        if self.text is None:
+            return numbers
+        both = Labels.joined([self.text, numbers])
+        codes, used = first_seen(np.maximum(*np.split(both.codes, 2)))
+        return Labels(codes, np.append(both.names, "")[used]).renamed(np.append(both.names, "")[used].tolist())
+
+
+def cell_text(cell: Any) -> str:
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, float):
+        return repr(float(cell)).removesuffix(".0")
+    return cell.isoformat() if hasattr(cell, "isoformat") else str(cell).strip()
+
+
+def labels_of(cells: Array) -> Labels:
+    """From an array of UTF-8 bytes or of strings, without the spaces around each cell."""
+    if cells.dtype.kind == "S":
+        codes, distinct = _distinct_bytes(cells)
+    else:
+        codes, distinct = first_seen(cells)
+    names = distinct.astype(TEXT)
+    if _may_have_spaces(distinct) and ((stripped := np.strings.strip(names)) != names).any():
+        return Labels(codes, names).renamed(stripped.tolist())
+    for empty in np.flatnonzero(distinct == (b"" if cells.dtype.kind == "S" else "")):
+        codes = np.where(codes == empty, -1, codes - (codes > empty)).astype(np.int32)
+        names = np.delete(names, empty)
+    return Labels(codes, names)
+
+
+def _may_have_spaces(distinct: Array) -> bool:
+    if distinct.dtype.kind != "S":
+        return True
+    octets = distinct.view(np.uint8)
+    return bool(((octets - 1 < 32) | (octets > 127)).any())
+
+
+def _distinct_bytes(cells: Array) -> tuple[Array, Array]:
+    """Told apart eight bytes at a time, so that no cell becomes a Python object."""
+    words = cells.astype(f"S{-(-cells.itemsize // 8) * 8}", copy=False).view(np.uint64).reshape(len(cells), -1)
+    codes, distinct = first_seen(np.ascontiguousarray(words[:, 0]))
+    for word in words.T[1:]:
+        if len(distinct) < len(cells) and word.any():
+            more, kinds = first_seen(np.ascontiguousarray(word))
+            codes, distinct = first_seen(codes.astype(np.int64) * len(kinds) + more)
+    if len(distinct) == len(cells):
+        return codes, cells
+    one_of_each = np.empty(len(distinct), np.intp)
+    one_of_each[codes] = np.arange(len(cells))
+    return codes, cells[one_of_each]
+
+
+@dataclass
+class RawTable:
+    names: list[str]
+    columns: list[Raw]
+    lines: Array | None = None
+    line_word: str = "line"
+    units: dict[int, str] = field(default_factory=dict)  # by position, as are the next three
+    limits: dict[int, str] = field(default_factory=dict)
+    labels: dict[int, str] = field(default_factory=dict)
+    levels: dict[int, list[str]] = field(default_factory=dict)
+    delimiter: str = ""
+    marks: frozenset[str] = frozenset()  # the decimal marks that its numbers show

@@ -1,0 +1,90 @@
+"""What one cell's text can mean."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from geopipe.dataset import units
+from geopipe.dataset.selectors import fold
+
+MISSING = {"", "na", "n/a", "n.a.", "n.a", "#n/a", "nan", "null", "-", "--", "–", "—", "−"}
+LIMIT_WORDS = ("lod", "dl", "d.l.", "mdl", "loq", "lld", "ld", "rl", "limit")
+BELOW_LIMIT = {"bdl", "bd", "b.d.", "b.d", "b.d.l.", "b.d.l", *(f"<{word}" for word in LIMIT_WORDS)}
+ABOVE_LIMIT = {">limit", ">udl", ">ul", ">range"}
+# Neither a number nor a label: it belongs in a numeric column, but only the user knows what it stands for.
+UNCLEAR = re.compile(r"n[./]?d\.?|#[a-z/0]+[!?]|[-+]?inf(inity)?|err:\d+", re.IGNORECASE)
+NUMBER = re.compile(
+    r"(?P<bound>[<>≤≥]=?)?\s*(?P<sign>[-+−–‐‑]?)\s?"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f\u2009](?=[0-9]{3}))*)"
+    r"(?:[eEdD](?P<exponent>[-+−]?[0-9]{1,3}))?\s?(?P<suffix>[%°]?)"
+)
+GROUPING = re.compile(r"['’ \u00a0\u202f\u2009]")
+WELL_FORMED = {
+    mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?P<by>[{other}_])\d{{3}}((?P=by)\d{{3}})*)([{mark}]\d*)?")
+    for mark, other in (".,", ",.")
+}
+DATE = re.compile(r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9}\.?)[-/. ]\d{2,4}([ T].*)?|[A-Za-z]{3,9}\.? \d{1,2},? \d{4}.*")
+UNIT = re.compile(
+    r"[kcmμun]?m[23]?|ft|in|[kmμun]?g|[mμu]?l|[kmg]a|[km]?yrs?|years?|(cal)?(k?yr|ka|years)?b\.?p\.?|[hsd]|min|days?"
+    r"|°[cf]?|deg(rees?)?c?|k|‰.*|permil|(wt|vol|mol|at)\.?%|%|[kmg]?pa|k?bar|m?v|c?ps|g?api|phi|ntu|psu|mbsf|mcd|ohm\.?m"
+    r"|([kmμunc]?(g|mol|eq|s|m|bq)|t)/([kmμdc]?(g|l|m[23]?|mol|cc)|t|s|k?yr|k?a|d)"
+)
+UNIT_IN_NAME = re.compile(
+    r"(?P<label>.+?)\s*(?:[(\[](?P<unit>[^()\[\]]+)[)\]]|[_ ](?P<suffix>ppm|ppb|pct|wt%|%))", re.I
+)
+
+Evidence = Literal[".", ",", "either", ""]
+
+
+def decimal_evidence(text: str) -> Evidence:
+    """The decimal mark that a number shows. "1.234" could be read either way; "12" and non-numbers show none."""
+    match = NUMBER.fullmatch(text)
+    if not match or ("." not in text and "," not in text):
+        return ""
+    digits = GROUPING.sub("_", match["digits"])
+    point, comma = (bool(WELL_FORMED[mark].fullmatch(digits)) for mark in ".,")
+    if point and comma:
+        return ("." if "." in digits else ",") if match["exponent"] else "either"
+    return "." if point else "," if comma else ""
+
+
+def read_number(text: str, decimal: str, thousands: str | None = None) -> tuple[str, float, str] | None:
+    """Its bound ("<", ">" or ""), its value, and its suffix."""
+    match = NUMBER.fullmatch(text.replace(thousands, " ") if thousands else text)
+    if not match:
+        return None
+    digits = GROUPING.sub("_", match["digits"])
+    if not WELL_FORMED[decimal].fullmatch(digits):
+        return None
+    digits = digits.replace("_", "").replace("," if decimal == "." else ".", "").replace(",", ".")
+    value = float(f"{digits}e{(match['exponent'] or '0').replace('−', '-')}")
+    bound = "" if not match["bound"] else "<" if match["bound"][0] in "<≤" else ">"
+    return bound, -value if match["sign"] not in "+" else value, match["suffix"]
+
+
+def looks_measured(text: str) -> bool:
+    """A number, a date, or something that stands for a number."""
+    if NUMBER.fullmatch(text) or DATE.fullmatch(text) or UNCLEAR.fullmatch(text):
+        return True
+    return len(text) < 12 and fold(text) in BELOW_LIMIT
+
+
+def is_blank(text: str) -> bool:
+    return len(text) < 6 and text.lower() in MISSING
+
+
+def is_unit(text: str) -> bool:
+    bare = fold(text).strip("()[]")
+    # K, S, In, Mg, Ga, Cm, Pa and the like are elements more often than units.
+    element = len(text) <= 2 and text.istitle() and text not in ("Ma",)
+    return not element and (bare in units.CANONICAL or bool(UNIT.fullmatch(bare)))
+
+
+def split_unit(name: str) -> tuple[str, str | None]:
+    """A heading such as "Cu (ppm)" or "Cu_ppm" as a label and a unit."""
+    match = UNIT_IN_NAME.fullmatch(name) if len(name) < 200 else None
+    if not match or not is_unit(unit := (match["unit"] or match["suffix"]).strip()):
+        return "", None
+    unit = unit.lower() if fold(unit) in units.CANONICAL and unit.isupper() else unit
+    return match["label"].rstrip("_ ,"), "%" if unit.lower() == "pct" else unit
