@@ -1,0 +1,91 @@
+"""Axes, points, bands and bars."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from geopipe.dataset.column import ABOVE, BELOW, Array, Column
+from geopipe.dataset.groups import Groups
+from geopipe.dataset.variable import Variable
+from geopipe.figures.spec import Axis, Ink, Layer, Line, Points, Shapes
+
+
+def axis(variable: Variable, **options: Any) -> Axis:
+    return Axis(variable.heading, dates=variable.scale == "time", whole=variable.scale == "count", **options)
+
+
+def category_axis(names: Sequence[str], label: str = "", **options: Any) -> Axis:
+    """Categories stand at 0, 1, 2, ..."""
+    return Axis(label, low=-0.6, high=len(names) - 0.4, ticks=dict(enumerate(names)), **options)
+
+
+def points(x: ArrayLike, y: ArrayLike, color: Column | None = None, **options: Any) -> Points:
+    """Coloured by a `Color` column: by group, or shaded by a number."""
+    layer = Points(np.asarray(x), np.asarray(y), **options)
+    if color is None:
+        return layer
+    if color.categorical or not color.numeric:
+        labels = color.as_labels()
+        groups = Groups.of(labels)
+        return replace(layer, groups=labels.codes, group_names=dict(zip(groups.colors, groups.names, strict=True)))
+    low, high = np.fmin.reduce(color.values), np.fmax.reduce(color.values)
+    return replace(layer, shade=color.values, shade_label=color.heading, shade_log=bool(0 < 100 * low < high))
+
+
+def legend_title(color: Column | None) -> str:
+    return color.title if color is not None and (color.categorical or not color.numeric) else ""
+
+
+def subset(layer: Points, rows: Array, **changes: Any) -> Points:
+    groups, shade = (None if values is None else values[rows] for values in (layer.groups, layer.shade))
+    return replace(
+        layer, x=np.asarray(layer.x)[rows], y=np.asarray(layer.y)[rows], groups=groups, shade=shade, **changes
+    )
+
+
+def mark_censored(layer: Points, x: Column | None, y: Column | None) -> list[Layer]:
+    """Censored cells become hollow triangles at their limit, pointing the way that the true value lies."""
+    left = np.ones(len(layer.x), bool)
+    marked: list[Layer] = []
+    for column, markers in ((y, "v^"), (x, "<>")):
+        for state, marker, word in zip((BELOW, ABOVE), markers, ("below", "above"), strict=True):
+            if column is not None and column.state is not None and (rows := left & column.is_in(state)).any():
+                left &= ~rows
+                marked.append(subset(layer, rows, marker=marker, hollow=True, group_names={}))
+                marked.append(
+                    Points([], [], "ink", f"{word} the limit" + " in x" * (column is x), marker=marker, hollow=True)
+                )
+    return [subset(layer, left), *marked] if marked else [layer]
+
+
+def band(
+    x: ArrayLike, low: ArrayLike, high: ArrayLike, color: Ink = 0, opacity: float = 0.2, label: str = ""
+) -> Shapes:
+    x, low, high = np.broadcast_arrays(x, low, high)
+    outline = np.column_stack([np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])])
+    return Shapes([outline], color, label, opacity)
+
+
+def boxes(left: ArrayLike, right: ArrayLike, bottom: ArrayLike, top: ArrayLike, **look: Any) -> Shapes:
+    x0, x1, y0, y1 = np.broadcast_arrays(*map(np.atleast_1d, (left, right, bottom, top)))
+    corners = np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], dtype=float)
+    return Shapes(corners.transpose(2, 0, 1), **look)
+
+
+def bars(at: ArrayLike, heights: ArrayLike, width: float = 0.75, **look: Any) -> Shapes:
+    at = np.asarray(at, dtype=float)
+    return boxes(at - width / 2, at + width / 2, 0, heights, **look)
+
+
+def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **look: Any) -> Line:
+    x0, y0, x1, y1, gap = np.broadcast_arrays(*map(np.atleast_1d, (x0, y0, x1, y1, np.nan)))
+    return Line(np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel(), **look)
+
+
+def grid_columns(panels: int) -> int:
+    return panels if panels <= 3 else 2 if panels == 4 else 3 if panels <= 15 else 4

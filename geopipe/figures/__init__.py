@@ -1,0 +1,1 @@
+"""Figures as plain data (`spec`), and the code that draws them."""

@@ -1,0 +1,68 @@
+"""A sheet measured in points, on which matplotlib's artists are placed directly.
+
+Its Axes, ticks and layout engine cost several times more than everything that we draw.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure as Sheet
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from numpy.typing import ArrayLike, NDArray
+
+from geopipe.figures import style
+from geopipe.figures.scales import Scale
+
+
+@dataclass
+class Box:
+    """A panel's plotting area."""
+
+    x: Scale
+    y: Scale
+    left: float = 0
+    bottom: float = 0
+    width: float = 1
+    height: float = 1
+    clips: bool = True
+
+    def across(self, values: ArrayLike) -> NDArray[Any]:
+        return np.asarray(self.left + self.width * self.x.fraction(self.x.place(values)))
+
+    def up(self, values: ArrayLike) -> NDArray[Any]:
+        return np.asarray(self.bottom + self.height * self.y.fraction(self.y.place(values)))
+
+
+class Canvas:
+    def __init__(self, width: float, height: float) -> None:
+        self.width, self.height = width, height
+        self.sheet = Sheet(figsize=(width / 72, height / 72), dpi=72)
+        self.points = Affine2D().scale(1 / 72) + self.sheet.dpi_scale_trans
+
+    def bbox(self, left: float, bottom: float, right: float, top: float) -> TransformedBbox:
+        return TransformedBbox(Bbox.from_extents(left, bottom, right, top), self.points)
+
+    def add(self, artist: Artist, box: Box | None = None, vertices: int = 0) -> None:
+        artist.set_zorder(1)
+        artist.set_rasterized(vertices > style.VECTOR_VERTICES)
+        self.sheet.add_artist(artist)
+        if box and box.clips:
+            artist.set_clip_box(self.bbox(box.left, box.bottom, box.left + box.width, box.bottom + box.height))
+
+    def line(self, x: ArrayLike, y: ArrayLike, box: Box | None = None, **look: Any) -> None:
+        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        # A vertex of a line takes a fraction of the bytes that a marker does.
+        self.add(Line2D(x, y, transform=self.points, **look), box, len(x) // (1 if "marker" in look else 4))
+
+    def text(
+        self, x: float, y: float, text: str, size: float, ha: Any = "center", va: Any = "center", **look: Any
+    ) -> None:
+        if text:
+            look.setdefault("color", style.INKS["ink"])
+            self.add(Text(x, y, text, size=size, ha=ha, va=va, rotation_mode="anchor", transform=self.points, **look))

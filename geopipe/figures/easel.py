@@ -1,0 +1,82 @@
+"""Where figures get drawn: here, or in a second process that loads matplotlib while this one computes."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from geopipe.figures.spec import Figure
+
+Drawing = Callable[[], bytes]  # waits for the file's content
+
+
+def _draw_here(*job: Any) -> bytes:
+    from geopipe.figures.drawing import draw
+
+    return draw(*job)
+
+
+class Easel:
+    """Draws in this process, when the result is asked for."""
+
+    def submit(self, figure: Figure, form: str, width_mm: float, dpi: int) -> Drawing:
+        return cache(partial(_draw_here, figure, form, width_mm, dpi))
+
+    def close(self) -> None:
+        pass
+
+
+class ProcessEasel(Easel):
+    """A plain child process, so it needs neither fork nor a `__main__` guard. It ends when its input closes."""
+
+    def __init__(self) -> None:
+        # -P keeps the current folder, which may hold a stranger's files, off the child's import path.
+        home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+        start = "import sys; sys.path.append(sys.argv[1]); from geopipe.figures.worker import serve; serve()"
+        self.child = subprocess.Popen(
+            [sys.executable, "-P", "-c", start, home],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        )
+        self.jobs: SimpleQueue[bytes] = SimpleQueue()
+        self.submitted = 0
+        self.answers: list[bytes | None] = []
+        threading.Thread(target=self._send, daemon=True).start()
+
+    def _send(self) -> None:
+        assert self.child.stdin
+        with suppress(OSError), self.child.stdin as pipe:
+            for job in iter(self.jobs.get, b""):
+                pipe.write(job)
+                pipe.flush()
+
+    def submit(self, figure: Figure, form: str, width_mm: float, dpi: int) -> Drawing:
+        self.jobs.put(pickle.dumps((figure, form, width_mm, dpi)))
+        self.submitted += 1
+        return partial(self._collect, self.submitted - 1, super().submit(figure, form, width_mm, dpi))
+
+    def _collect(self, index: int, fallback: Drawing) -> bytes:
+        assert self.child.stdout
+        with suppress(EOFError, pickle.UnpicklingError):
+            while len(self.answers) <= index:
+                self.answers.append(pickle.load(self.child.stdout))
+        # If the child failed, drawing here either works or raises the error where it can be reported.
+        return (self.answers[index] if index < len(self.answers) else None) or fallback()
+
+    def close(self) -> None:
+        assert self.child.stdout
+        self.jobs.put(b"")
+        self.child.kill()
+        self.child.wait()
+        self.child.stdout.close()

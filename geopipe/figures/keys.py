@@ -1,0 +1,70 @@
+"""The legend, which runs above the panels and so never hides data, and the colour bar."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from geopipe.figures import density, layers, style
+from geopipe.figures.canvas import Canvas
+from geopipe.figures.scales import Scale
+from geopipe.figures.spec import Axis, ColorBar, Figure, Line, Points, Rule, Shapes
+
+MOST_ENTRIES = 24
+ROW_HEIGHT = 12.0
+SYMBOL_WIDTH = 19.0
+BAR_ROOM = 62.0
+
+Symbol = Points | Line | Shapes | Rule | None
+
+
+class Legend:
+    def __init__(self, figure: Figure, width: float) -> None:
+        groups: dict[str, Symbol] = {}
+        others: dict[str, Symbol] = {}
+        for layer in (layer for panel in figure.panels for layer in panel.layers):
+            if isinstance(layer, Points):
+                for ink, name in list(layer.group_names.items())[: 4 * MOST_ENTRIES]:
+                    groups.setdefault(name, replace(layer, color=ink))
+            if isinstance(layer, Points | Line | Shapes | Rule) and layer.label:
+                others.setdefault(layer.label, layer)
+        entries = [*groups.items(), *(entry for entry in others.items() if entry[0] not in groups)]
+        if len(entries) > MOST_ENTRIES:
+            entries = [*entries[: MOST_ENTRIES - 1], ("and more", None)]
+        if entries and figure.legend_title:
+            entries.insert(0, (f"{figure.legend_title}:", None))
+        self.placed: list[tuple[int, float, str, Symbol]] = []
+        row, x = 0, 0.0
+        for name, symbol in entries:
+            text = style.shorten(name, style.TICK_SIZE, min(260, width - SYMBOL_WIDTH))
+            needed = style.text_width(text, style.TICK_SIZE) + (SYMBOL_WIDTH if symbol else 0)
+            if x and x + needed > width:
+                row, x = row + 1, 0.0
+            self.placed.append((row, x, text, symbol))
+            x += needed + 7
+        self.height = (row + 1) * ROW_HEIGHT + 5 if entries else 0.0
+
+    def draw(self, canvas: Canvas, left: float) -> None:
+        for row, offset, text, symbol in self.placed:
+            x, y = left + offset, canvas.height - (row + 0.7) * ROW_HEIGHT
+            if isinstance(symbol, Points):
+                canvas.line([x + 10], [y], **layers.marker_look(symbol, symbol.color, 5.5))
+            elif isinstance(symbol, Shapes):
+                swatch = np.array([[x + 3, y - 3.5], [x + 15, y - 3.5], [x + 15, y + 3.5], [x + 3, y + 3.5]])
+                layers.fill(canvas, None, [swatch], symbol)
+            elif symbol:
+                canvas.line([x, x + 15], [y, y], None, **layers.line_look(symbol) | {"alpha": 1})
+            canvas.text(x + (SYMBOL_WIDTH if symbol else 0), y - 2.8, text, style.TICK_SIZE, "left", "baseline")
+
+
+def draw_color_bar(canvas: Canvas, bar: ColorBar, bottom: float, height: float) -> None:
+    left = canvas.width - BAR_ROOM + 4
+    scale = Scale.around(Axis(log=bar.log, low=bar.low, high=bar.high), [])
+    scale.choose_ticks(height, horizontal=False)
+    colors = density.shade_colors(np.linspace(0, 1, 128), ColorBar(0, 1, "")).astype(np.uint8)
+    layers.picture(canvas, colors[:, None, :], np.array([left, left + 8]), np.array([bottom, bottom + height]))
+    for at, text in scale.ticks.items():
+        canvas.text(left + 11, bottom + height * float(scale.fraction(at)), text, style.TICK_SIZE, "left")
+    label = style.shorten(bar.label, style.LABEL_SIZE, canvas.height - 10)
+    canvas.text(canvas.width - 3, bottom + height / 2, label, style.LABEL_SIZE, va="bottom", rotation=90)

@@ -1,0 +1,126 @@
+"""An axis's range and ticks. A logarithmic axis works in powers of ten throughout."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike, NDArray
+
+from geopipe import wording
+from geopipe.figures import style
+from geopipe.figures.spec import Arrows, Axis, Layer, Rule, Shapes
+
+
+@dataclass
+class Scale:
+    axis: Axis
+    low: float
+    high: float
+    ticks: dict[float, str] = field(default_factory=dict)
+    minor: list[float] = field(default_factory=list)
+
+    @staticmethod
+    def around(axis: Axis, values: ArrayLike) -> Scale:
+        scale = Scale(axis, 0, 1)
+        places = scale.place(values)
+        places = places[np.isfinite(places)]
+        low, high = (float(places.min()), float(places.max())) if len(places) else (0.0, 1.0)
+        fixed = [None if end is None else float(scale.place(end)) for end in (axis.low, axis.high)]
+        low, high = low if fixed[0] is None else fixed[0], high if fixed[1] is None else fixed[1]
+        flat = high - low <= 1e-13 * abs(high)
+        margin = max(abs(high) * 0.05, 0 if high else 0.5) if flat else 0.045 * (high - low)
+        scale.low = low if fixed[0] is not None else low - margin
+        scale.high = high if fixed[1] is not None and not flat else max(low, high) + margin
+        return scale
+
+    def place(self, values: ArrayLike) -> NDArray[Any]:
+        values = np.asarray(values, dtype=float)
+        if not self.axis.log:
+            return values
+        return np.asarray(np.log10(np.where(values > 0, values, np.nan)))
+
+    def fraction(self, places: ArrayLike) -> NDArray[Any]:
+        """From 0 at the left or bottom to 1 at the right or top."""
+        along = (np.asarray(places, dtype=float) - self.low) / (self.high - self.low)
+        return np.asarray(1 - along if self.axis.reverse else along)
+
+    def widen(self, span: float) -> None:
+        middle = (self.low + self.high) / 2
+        self.low, self.high = middle - span / 2, middle + span / 2
+
+    def choose_ticks(self, length: float, horizontal: bool) -> None:
+        """As many as fit along this many points."""
+        if self.axis.ticks is not None:
+            self.ticks = {float(self.place(value)): text for value, text in self.axis.ticks.items()}
+            return
+        for count in range(max(2, min(8, int(length / (38 if horizontal else 28)))), 0, -1):
+            slack = 1e-9 * (self.high - self.low)
+            self.ticks = {at: text for at, text in self._ticks(count) if self.low - slack <= at <= self.high + slack}
+            widest = max((style.text_width(text, style.TICK_SIZE) for text in self.ticks.values()), default=0)
+            gap = float(np.diff(list(self.ticks)).min(initial=np.inf)) * length / (self.high - self.low)
+            if gap > (widest + 4 if horizontal else style.TICK_SIZE + 1):
+                break
+
+    def _ticks(self, count: int) -> list[tuple[float, str]]:
+        if self.axis.dates:
+            return _date_ticks(self.low, self.high, count)
+        if not self.axis.log:
+            return _linear_ticks(self.low, self.high, count, self.axis.whole)
+        span = self.high - self.low
+        if span < 0.8:
+            ticks = _linear_ticks(10**self.low, 10**self.high, count, False)
+            return [(math.log10(value), text) for value, text in ticks if value > 0]
+        decades = range(math.floor(self.low), math.ceil(self.high) + 1)
+        within = [decade + math.log10(m) for decade in decades for m in range(1, 10)] if span < 9 else []
+        self.minor = [at for at in within if self.low <= at <= self.high]
+        multiples = (1, 2, 5) if 3 * span <= count else (1, 3) if span < 1.9 else (1,)
+        stride = max(1, math.ceil(span / (count + 1)))
+        plain = self.low > -4.5 and self.high < 5.5
+        return [
+            (d + math.log10(m), f"{m * 10.0**d:g}" if plain else f"{m}×" * (m > 1) + wording.power_of_ten(d))
+            for d in decades
+            if d % stride == 0
+            for m in multiples
+        ]
+
+
+def _linear_ticks(low: float, high: float, count: int, whole: bool) -> list[tuple[float, str]]:
+    size = max(abs(low), abs(high))
+    exponent = 0 if 1e-4 <= size < 1e8 else math.floor(math.log10(size))
+    unit = 10.0**exponent
+    locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole and not exponent, min_n_ticks=1 if whole else 2)
+    values = [float(value) for value in locator.tick_values(low / unit, high / unit)]
+    decimals = max(0, -math.floor(math.log10(1.001 * (values[1] - values[0])))) if len(values) > 1 else 0
+    texts = [f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−") for value in values]
+    power = f"×{wording.power_of_ten(exponent)}" if exponent else ""
+    return [(value * unit, text + power * bool(value)) for value, text in zip(values, texts, strict=True)]
+
+
+def _date_ticks(low: float, high: float, count: int) -> list[tuple[float, str]]:
+    from matplotlib.dates import AutoDateLocator, num2date
+
+    start, end = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(min(max(day, -7e5), 2.9e6)) for day in (low, high))
+    locator: Any = AutoDateLocator(minticks=min(2, count), maxticks=count + 2)  # type: ignore[no-untyped-call]
+    span = high - low
+    pattern = "%Y" if span > 1100 else "%Y-%m" if span > 200 else "%Y-%m-%d" if span > 4 else "%m-%d %H:%M"
+    days = [float(day) for day in locator.tick_values(start, end)]
+    return [(day, num2date(day).strftime(pattern)) for day in days]  # type: ignore[no-untyped-call]
+
+
+def reach(layers: list[Layer], index: int) -> NDArray[Any]:
+    """Every x (index 0) or y (index 1) that the layers need room for."""
+    parts: list[Any] = [[]]
+    for layer in layers:
+        if isinstance(layer, Shapes):
+            regular = isinstance(layer.polygons, np.ndarray)
+            parts += [np.asarray(p)[..., index].ravel() for p in ([layer.polygons] if regular else layer.polygons)]
+        elif isinstance(layer, Rule):
+            parts += [[at] for at in [(layer.x, layer.y)[index]] if at is not None]
+        else:
+            parts += [(layer.x, layer.y)[index], [0.0] * isinstance(layer, Arrows)]
+    return np.concatenate([np.asarray(part, dtype=float) for part in parts])
