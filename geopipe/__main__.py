@@ -1,0 +1,3 @@
+from geopipe.cli import main
+
+main()

@@ -1,0 +1,151 @@
+"""Writes an output folder: all of it or none, and never over a file that geopipe did not write."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import signal
+import tempfile
+import threading
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from geopipe import wording
+from geopipe.errors import Problem, RecipeError
+
+MANIFEST = "run.json"
+STAGING = ".geopipe-staging-"
+ABANDONED_SECONDS = 600
+# A manifest can come from a stranger, so it may name only what a run could have written.
+OURS = re.compile(
+    r"report\.(html|md|pdf)|results\.json|recipe\.resolved\.yaml|index\.html|summary\.csv"
+    r"|figures/[\w.-]+\.(svg|pdf|png)|tables/[\w.-]+\.(csv|xlsx|parquet)"
+)
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return None
+    ours = isinstance(manifest, dict) and manifest.get("written_by") == "geopipe"
+    return manifest if ours and isinstance(manifest.get("files"), dict) else None
+
+
+def _owned(folder: Path) -> dict[str, str]:
+    """Hashes by path. A run that was killed while moving files in has left its list in its staging folder."""
+    owned: dict[str, str] = {}
+    for place in (*sorted(folder.glob(f"{STAGING}*")), folder):
+        if manifest := read_manifest(place):
+            owned |= {path: digest for path, digest in manifest["files"].items() if OURS.fullmatch(path)}
+            owned |= {MANIFEST: ""} if place == folder else {}
+    return owned
+
+
+def sha256(path: Path) -> str:
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return ""
+
+
+def write(folder: Path, files: Mapping[str, bytes], facts: Mapping[str, Any], inputs: Collection[Path] = ()) -> None:
+    """`facts` go into run.json. `inputs` are files that the run read, which it must not replace."""
+    digests = {path: hashlib.sha256(content).hexdigest() for path, content in files.items()}
+    manifest = json.dumps({"written_by": "geopipe", **facts, "files": digests}, indent=1) + "\n"
+    try:
+        owned = _owned(folder)
+        read = {os.path.realpath(path) for path in inputs}
+        for path in [path for path in owned if os.path.realpath(folder / path) in read]:
+            del owned[path]
+        _refuse_others(folder, [path for path in (*files, MANIFEST) if path not in owned])
+        # A file that has been edited since holds someone's work, so it is not tidied away.
+        stale = [
+            path for path, digest in owned.items() if path not in files and digest and sha256(folder / path) == digest
+        ]
+        changed = {
+            path: content
+            for path, content in files.items()
+            if path not in owned or sha256(folder / path) != digests[path]
+        }
+        _commit(folder, changed | {MANIFEST: manifest.encode()}, stale)
+    except OSError as error:
+        message = f"The output cannot be written: {error.strerror or error}. Any earlier output is unchanged."
+        raise RecipeError([Problem(message, str(folder))]) from None
+
+
+def _refuse_others(folder: Path, new: list[str]) -> None:
+    if others := [path for path in new if os.path.lexists(folder / path)]:
+        message = (
+            f"This run would replace {wording.listing(others, 4)}, which it reads or geopipe did not write. Choose "
+            "another folder with -o, or move the files."
+        )
+        raise RecipeError([Problem(message, str(folder))])
+
+
+def _commit(folder: Path, files: Mapping[str, bytes], stale: list[str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    staging = Path(tempfile.mkdtemp(prefix=STAGING, dir=folder))
+    try:
+        staged = {path: staging / (MANIFEST if path == MANIFEST else str(number)) for number, path in enumerate(files)}
+        for path, content in files.items():
+            staged[path].write_bytes(content)
+        for parent in {(folder / path).parent for path in files}:
+            parent.mkdir(exist_ok=True)
+        # The manifest leaves staging last, so at every moment one of the two lists each file that is ours.
+        moves = []
+        for number, path in enumerate((*stale, *files)):
+            moves += [(folder / path, staging / f"old-{number}")] * os.path.isfile(folder / path)
+        moves = [*moves, *((staged[path], folder / path) for path in files)]
+        with _uninterrupted():
+            _move_all(moves)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    _tidy(folder)
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Every old file leaves before any new one arrives, so that the two runs are never mixed."""
+    done: list[tuple[Path, Path]] = []
+    try:
+        for source, target in moves:
+            os.replace(source, target)
+            done.append((source, target))
+    except OSError:
+        for source, target in reversed(done):
+            os.replace(target, source)
+        raise
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    handlers = {
+        kind: signal.signal(kind, lambda number, _: held.append(number)) for kind in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for kind, handler in handlers.items():
+            signal.signal(kind, handler or signal.SIG_DFL)
+    for number in held[:1]:
+        signal.raise_signal(number)
+
+
+def _tidy(folder: Path) -> None:
+    for name in ("figures", "tables"):
+        with suppress(OSError):
+            (folder / name).rmdir()
+    for staging in folder.glob(f"{STAGING}*"):
+        with suppress(OSError):
+            if time.time() - staging.stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(staging)

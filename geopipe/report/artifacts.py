@@ -1,0 +1,51 @@
+"""Names each step's figure and table files, and gathers their contents."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from geopipe.figures.easel import Drawing, Easel
+from geopipe.recipe.model import FigureStyle
+from geopipe.report import table_files
+from geopipe.report.text import slug
+from geopipe.results import Table
+from geopipe.runner.pipeline import StepRun
+
+
+@dataclass
+class Artifacts:
+    easel: Easel
+    style: FigureStyle
+    drawings: dict[str, Drawing] = field(default_factory=dict)  # by path
+    table_files: dict[str, bytes] = field(default_factory=dict)
+    figures: dict[tuple[str, str | None], list[tuple[str, str]]] = field(default_factory=dict)  # path and caption
+    tables: dict[str, list[tuple[str, Table]]] = field(default_factory=dict)
+    taken: set[str] = field(default_factory=set)
+
+    def _free_stem(self, *parts: str) -> str:
+        """Distinct even where the file system ignores case."""
+        stem = candidate = "-".join(filter(None, parts))
+        number = 1
+        while candidate.casefold() in self.taken:
+            number += 1
+            candidate = f"{stem}-{number}"
+        self.taken.add(candidate.casefold())
+        return candidate
+
+    def add_step(self, run: StepRun) -> None:
+        """Called as each step ends, so that drawing overlaps the later steps."""
+        for level, outcome in [(None, run.outcome), *run.outcome.groups.items()]:
+            for name, figure in outcome.figures.items():
+                stem = self._free_stem(f"figures/{run.id}", name, "" if level is None else slug(level))
+                self.figures.setdefault((run.id, level), []).append((f"{stem}.svg", figure.caption))
+                for form in dict.fromkeys(["svg", *self.style.formats]):
+                    self.drawings[f"{stem}.{form}"] = self.easel.submit(figure, form, self.style.width, self.style.dpi)
+        self.tables[run.id] = [(self.add_table(run.id, table), table) for table in run.outcome.tables]
+
+    def add_table(self, owner: str, table: Table) -> str:
+        path = f"{self._free_stem(f'tables/{owner}', table.name)}.{table.format}"
+        self.table_files[path] = table_files.content(table)
+        return path
+
+    def figure_paths(self, step_id: str, *levels: str | None) -> list[str]:
+        return [path for level in levels for path, _ in self.figures.get((step_id, level), ())]

@@ -1,0 +1,87 @@
+"""What the report says of the data: where they came from, what was set aside, and where rows were lost."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset.table import Rows
+from geopipe.report.artifacts import Artifacts
+from geopipe.report.previews import preview
+from geopipe.results import Table
+from geopipe.runner.pipeline import Record
+from geopipe.sources.reading import Reading
+
+SHOWN_FILES = 12
+LONGEST_COMMENT = 40_000
+
+
+def section(record: Record, counts: dict[str, dict[str, Any]], artifacts: Artifacts) -> dict[str, Any] | None:
+    readings = [*record.source.readings, *(reading for run in record.steps for reading in run.readings)]
+    if not readings:
+        return None
+    data = record.source.data
+    tables = [_files(readings), _columns(record, counts), _ledger(record), _set_aside(readings)]
+    comments = dict.fromkeys("\n".join(reading.comments) for reading in readings[:SHOWN_FILES] if reading.comments)
+    size = f"{wording.count(len(data), 'row')} and {wording.count(len(data.columns), 'column')} were read."
+    return {
+        "summary": f"{size} {_duplicates(data.rows, data.id)}".strip(),
+        "files": [
+            {"name": r.name, "sha256": r.sha256, "how": f"{wording.count(r.rows, 'row')}; {r.how}."}
+            for r in readings[:SHOWN_FILES]
+        ],
+        "comments": [text[:LONGEST_COMMENT] + "\n…" * (len(text) > LONGEST_COMMENT) for text in comments],
+        # A full stop, which no id may hold, keeps these files apart from the steps' own.
+        "tables": [preview(table, artifacts.add_table("data.read", table)) for table in tables if table],
+    }
+
+
+def _duplicates(rows: Rows, name: str | None) -> str:
+    if rows.ids is None:
+        return ""
+    repeated = np.flatnonzero(np.bincount(rows.ids.codes + 1)[1:] > 1)
+    if not len(repeated):
+        return f"Rows are named by {name}, which has no duplicates."
+    examples = wording.listing(rows.ids.names[repeated[:6]].tolist()) + ", among others" * (len(repeated) > 6)
+    return f"Rows are named by {name}, which has {wording.count(len(repeated), 'duplicate id')}: {examples}."
+
+
+def _from_rows(name: str, caption: str, headings: list[str], rows: list[list[Any]]) -> Table | None:
+    return Table.of_rows(name, caption, headings, rows) if rows else None
+
+
+def _files(readings: list[Reading]) -> Table | None:
+    rows = [[r.name, r.rows, r.sha256] for r in readings] if len(readings) > SHOWN_FILES else []
+    return _from_rows("files", "The files.", ["File", "Rows", "SHA-256"], rows)
+
+
+def _columns(record: Record, counts: dict[str, dict[str, Any]]) -> Table | None:
+    used = {name for run in record.steps for name in run.outcome.columns}
+    keys = ["unit", "scale", "observed", "below", "above", "missing"]
+    rows = [[name, *map(facts.get, keys)] for name, facts in counts.items() if name in used]
+    headings = ["Column", "Unit", "Scale", "Observed", "Below limit", "Above limit", "Missing"]
+    return _from_rows("columns", "The columns that were used, as read.", headings, rows)
+
+
+def _ledger(record: Record) -> Table | None:
+    ran = [run for run in record.steps if run.outcome.rows_before]
+    rows = [
+        [run.id, o.rows_before, "; ".join(f"{count:,}: {reason}" for reason, count in o.losses.items()), o.n]
+        for run in ran
+        if (o := run.outcome)
+    ]
+    if all(row[1] == row[3] and not row[2] for row in rows):
+        return None
+    return _from_rows("rows", "Rows from the file to each step.", ["Step", "In the table", "Left out", "Used"], rows)
+
+
+def _set_aside(readings: list[Reading]) -> Table | None:
+    many = len(readings) > 1
+    rows = [
+        [*[r.name] * many, f"{a.first} to {a.last}" if a.last > a.first else str(a.first or ""), a.reason, a.text]
+        for r in readings
+        for a in r.set_aside
+    ]
+    return _from_rows("set-aside", "Lines that were set aside.", [*["File"] * many, "Lines", "Why", "Text"], rows)

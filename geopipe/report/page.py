@@ -1,0 +1,151 @@
+"""Everything that a report shows, as plain text in order, for the HTML, Markdown and PDF templates alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from geopipe import limits, versions, wording
+from geopipe.product import Finding
+from geopipe.recipe import document
+from geopipe.report import data_section
+from geopipe.report.artifacts import Artifacts
+from geopipe.report.previews import preview
+from geopipe.report.results_file import heading
+from geopipe.runner.outcome import Outcome
+from geopipe.runner.pipeline import Record, StepRun
+
+LONGEST_RECIPE = 60_000
+LEVELS_IN_FINDINGS = 4
+MOST_UNMET = 20
+
+
+def _unmet(outcome: Outcome) -> Iterator[str]:
+    for level, part in [("", outcome), *outcome.groups.items()]:
+        for wish in part.expectations:
+            if not wish.met:
+                opening = f"In {level}, expected" if level else "Expected"
+                yield f"{opening} {wish.name} to be {wish.wanted}, but it is {wish.found}."
+
+
+def finding(run: StepRun, line: int) -> Finding:
+    outcome = run.outcome
+    few = outcome.groups if len(outcome.groups) <= LEVELS_IN_FINDINGS and not run.step.transform else {}
+    doubts = dict.fromkeys(
+        c.name.replace("_", " ") for part in outcome.everywhere() for c in part.checks if not c.passed
+    )
+    return Finding(
+        run.id,
+        heading(run),
+        outcome.status,
+        outcome.conclusion,
+        outcome.error,
+        [f"{level}: {group.conclusion}" for level, group in few.items() if group.conclusion],
+        list(doubts),
+        list(_unmet(outcome))[:MOST_UNMET],
+        bool(run.step.transform),
+        line,
+        run.reused,
+        run.seconds,
+    )
+
+
+def page(record: Record, findings: list[Finding], results: dict[str, Any], artifacts: Artifacts) -> dict[str, Any]:
+    recipe = record.recipe
+    steps = [_step(run, found, artifacts) for run, found in zip(record.steps, findings, strict=True)]
+    data = data_section.section(record, results["data"]["columns"], artifacts)
+    for number, step in enumerate(steps, 1):
+        step["number"] = number
+    parts = [part for step in steps for part in step["parts"]]
+    tables = [*(data["tables"] if data else ()), *(table for step in steps for table in step["tables"])]
+    for items in ([figure for part in parts for figure in part["figures"]], tables):
+        for number, item in enumerate(items, 1):
+            item["number"] = number
+    text = recipe.document.text or document.dump(recipe.resolved())
+    return {
+        "title": recipe.title,
+        "description": recipe.settings.description or "",
+        "status": record.status,
+        "banner": _banner(findings),
+        "data": data,
+        "steps": steps,
+        "methods": _methods(record),
+        "references": sorted({reference for run in record.steps for reference in run.step.cite()}),
+        "recipe": text[:LONGEST_RECIPE] + "\n# … the whole is in recipe.resolved.yaml" * (len(text) > LONGEST_RECIPE),
+        "params": [f"{name} = {value}"[:200] for name, value in recipe.settings.params.items()],
+    }
+
+
+def _banner(findings: list[Finding]) -> str:
+    counts = {
+        status: sum(found.status == status for found in findings) for status in ("failed", "skipped", "unexpected")
+    }
+    endings = {"failed": "failed", "skipped": "could not run", "unexpected": "did not meet expectations"}
+    parts = [f"{wording.count(count, 'step')} {endings[status]}" for status, count in counts.items() if count]
+    return f"{wording.listing(parts)}." if parts else ""
+
+
+def _step(run: StepRun, found: Finding, artifacts: Artifacts) -> dict[str, Any]:
+    outcome = run.outcome
+    levels = [(level, group) for level, group in outcome.groups.items() if group.figures]
+    levels = (
+        list(outcome.groups.items())[: limits.DRAWN_LEVELS]
+        if len(outcome.groups) <= limits.DRAWN_LEVELS or not levels
+        else levels
+    )
+    scope = [f"Only rows where {run.step.where}."] * bool(run.step.where)
+    hidden = [f"{len(levels)} of {len(outcome.groups):,} levels follow; results.json holds them all."]
+    first = _part(run, None, outcome, artifacts)
+    first["notes"] = [*scope, *first["notes"], *hidden * (len(levels) < len(outcome.groups))]
+    return {
+        "id": run.id,
+        "heading": found.heading,
+        "note": run.step.note or "",
+        "transform": found.transform,
+        "text": found.text,
+        "error": found.error,
+        "levels": found.levels,
+        "unmet": found.unmet,
+        "marks": found.marks(),
+        "parts": [first, *(_part(run, level, group, artifacts) for level, group in levels)],
+        "tables": [preview(table, path, run.alpha) for path, table in artifacts.tables[run.id]],
+    }
+
+
+def _part(run: StepRun, level: str | None, outcome: Outcome, artifacts: Artifacts) -> dict[str, Any]:
+    return {
+        "level": "" if level is None else f"{run.step.by}: {level}",
+        "error": outcome.error,
+        "null": outcome.test.null if outcome.test else "",
+        "alternative": outcome.test.alternative if outcome.test else "",
+        "conclusion": outcome.conclusion,
+        "notes": outcome.notes,
+        "figures": [{"path": path, "caption": caption} for path, caption in artifacts.figures.get((run.id, level), ())],
+        "checks": [
+            {"name": check.name.replace("_", " ").capitalize(), "passed": bool(check.passed), "message": check.message}
+            for check in outcome.checks
+        ]
+        + [
+            {
+                "name": f"Expected {wish.name}",
+                "passed": wish.met,
+                "message": f"Wanted {wish.wanted}; found {wish.found}.",
+            }
+            for wish in outcome.expectations
+        ],
+    }
+
+
+def _methods(record: Record) -> str:
+    settings = record.recipe.settings
+    ran = [run for run in record.steps if run.outcome.finding]
+    sentences = list(dict.fromkeys(filter(None, (run.step.describe_method() for run in ran))))
+    if any(part.test for run in ran for part in run.outcome.everywhere()):
+        others = " unless stated" * any(run.alpha != settings.alpha for run in ran)
+        sentences.append(f"Tests were decided at α = {wording.exact(settings.alpha)}{others}.")
+    if any(run.outcome.dropped for run in ran):
+        sentences.append("Rows with missing values were left out step by step.")
+    used = wording.listing(f"{name} {version}" for name, version in versions.core().items() if name != "geopipe")
+    return " ".join(
+        [*sentences, f"Computed by geopipe {versions.core()['geopipe']} (seed {settings.seed}) with {used}."]
+    )

@@ -1,0 +1,75 @@
+"""A table as the report shows it: rounded, and cut short."""
+
+from __future__ import annotations
+
+import math
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset.column import Column
+from geopipe.report import table_files
+from geopipe.results import Table
+
+WHOLE_ROWS = 40
+SHOWN_ROWS = 20
+SHOWN_COLUMNS = 14
+LONGEST_CELL = 160
+NOTHING = "–"
+
+
+def preview(table: Table, path: str, alpha: float = 0.05) -> dict[str, Any]:
+    total = table_files.length(table)
+    shown = total if total <= WHOLE_ROWS else SHOWN_ROWS
+    headings = list(islice(table.columns, SHOWN_COLUMNS))
+    columns = [_head(table.columns[heading], shown) for heading in headings]
+    texts = [_texts(table, heading, cells, alpha) for heading, cells in zip(headings, columns, strict=True)]
+    cut = [f"{shown} of {total:,} rows"] * (shown < total)
+    cut += [f"{len(headings)} of {len(table.columns):,} columns"] * (len(headings) < len(table.columns))
+    return {
+        "caption": table.caption,
+        "path": path,
+        "headings": [heading[:LONGEST_CELL] for heading in headings],
+        "numeric": [any(isinstance(cell, int | float) and not isinstance(cell, bool) for cell in c) for c in columns],
+        "rows": [list(row) for row in zip(*texts, strict=True)],
+        "cut": f"The first {' and '.join(cut)}." if cut else "",
+    }
+
+
+def _head(cells: Any, count: int) -> list[Any]:
+    if not isinstance(cells, Column):
+        return [cell.item() if isinstance(cell, np.generic) else cell for cell in cells[:count]]
+    head = cells.take(slice(count))
+    as_text = head.labels or head.scale == "time"
+    plain = zip(head.texts(), head.values.tolist(), head.is_in(0).tolist(), strict=True)
+    return [value if is_plain and not as_text else text for text, value, is_plain in plain]
+
+
+def _texts(table: Table, heading: str, cells: list[Any], alpha: float) -> list[str]:
+    errors = table.errors.get(heading)
+    digits = _digits([cell for cell in cells if isinstance(cell, float) and math.isfinite(cell)])
+
+    def text(row: int, cell: Any) -> str:
+        if cell is None or cell != cell or cell == "":
+            return NOTHING
+        if isinstance(cell, bool):
+            return "yes" if cell else "no"
+        if not isinstance(cell, float):
+            return str(cell) if len(str(cell)) <= LONGEST_CELL else str(cell)[:LONGEST_CELL] + "…"
+        if heading in table.p_values:
+            return wording.p_number(cell, alpha)
+        if errors is not None and (error := errors[row]) and math.isfinite(error):
+            return wording.rounded(cell, float(error))
+        typed = f"{cell:.6g}"
+        # A measured value is short, and stays as it was typed.
+        return typed if float(typed) == cell and "e" not in typed else wording.number(cell, digits)
+
+    return [text(row, cell) for row, cell in enumerate(cells)]
+
+
+def _digits(values: list[float]) -> int:
+    """Enough to tell close values apart, such as isotope ratios."""
+    size, spread = max(map(abs, values), default=0), max(values, default=0) - min(values, default=0)
+    return 3 + max(0, min(6, math.floor(math.log10(size / spread)))) if spread > 1e-10 * size > 0 else 3

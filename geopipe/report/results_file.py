@@ -1,0 +1,77 @@
+"""The content of `results.json`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from geopipe.dataset.column import ABOVE, BELOW, STRAY, Column
+from geopipe.report.artifacts import Artifacts
+from geopipe.runner.outcome import Outcome
+from geopipe.runner.pipeline import Record, StepRun
+
+FORMAT = 1
+
+
+def cell_counts(column: Column) -> dict[str, int]:
+    states = np.zeros(4, int) if column.state is None else np.bincount(column.state, minlength=4)
+    counts = {
+        "below": int(states[BELOW]),
+        "above": int(states[ABOVE]),
+        "missing": int(np.count_nonzero(column.missing)),
+    }
+    counts |= {"stray": int(states[STRAY])} if states[STRAY] else {}
+    return {"observed": len(column) - sum(counts.values())} | counts
+
+
+def heading(run: StepRun) -> str:
+    name = run.step.heading or run.step.type.replace("_", " ").capitalize()
+    return run.step.title or (f"{name}: {run.outcome.subject}" if run.outcome.subject else name)
+
+
+def results(record: Record, artifacts: Artifacts) -> dict[str, Any]:
+    data = record.source.data
+    return {
+        "format": FORMAT,
+        "title": record.recipe.title,
+        "status": record.status,
+        "data": {
+            "rows": len(data),
+            "files": [{"name": r.name, "sha256": r.sha256, "rows": r.rows} for r in record.source.readings],
+            "columns": {n: {"scale": c.scale, "unit": c.unit} | cell_counts(c) for n, c in data.columns.items()},
+        },
+        "steps": {run.id: _step(run, artifacts) for run in record.steps},
+    }
+
+
+def _step(run: StepRun, artifacts: Artifacts) -> dict[str, Any]:
+    groups = run.outcome.groups
+    entry = {"type": run.step.type, "title": heading(run), "alpha": run.alpha} | _outcome(run.outcome)
+    entry["figures"] = artifacts.figure_paths(run.id, None, *groups)
+    entry["tables"] = [path for path, _ in artifacts.tables[run.id]]
+    if groups:
+        entry["groups"] = {
+            level: {"type": run.step.type} | _outcome(group) | {"figures": artifacts.figure_paths(run.id, level)}
+            for level, group in groups.items()
+        }
+    return entry
+
+
+def _outcome(outcome: Outcome) -> dict[str, Any]:
+    entry: dict[str, Any] = {
+        "status": outcome.status,
+        "n": outcome.n,
+        "dropped": outcome.dropped,
+        "values": outcome.values,
+        "checks": {check.name: {"passed": bool(check.passed), "message": check.message} for check in outcome.checks},
+        "conclusion": outcome.conclusion,
+    }
+    optional = {
+        "hypotheses": outcome.test and {"null": outcome.test.null, "alternative": outcome.test.alternative},
+        "notes": outcome.notes,
+        "expectations": [asdict(expectation) for expectation in outcome.expectations],
+        "error": outcome.error,
+    }
+    return entry | {key: value for key, value in optional.items() if value}

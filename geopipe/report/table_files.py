@@ -1,0 +1,113 @@
+"""Writes a table whole, at full precision."""
+
+from __future__ import annotations
+
+import io
+import math
+import re
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from geopipe.dataset.column import TEXT, Column, Labels, as_dates
+from geopipe.dataset.table import frame_cells
+from geopipe.report.text import spreadsheet_safe
+from geopipe.results import Table
+
+NEEDS_CARE = re.compile(r'[",\n\r]|^[\s=+\-@]')
+BLOCK_ROWS = 50_000
+
+
+def length(table: Table) -> int:
+    return len(next(iter(table.columns.values()), ()))
+
+
+def content(table: Table) -> bytes:
+    return {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet}[table.format](table)
+
+
+def _field(cell: Any) -> str:
+    if isinstance(cell, str):
+        if not NEEDS_CARE.search(cell):
+            return cell
+        safe = spreadsheet_safe(cell)
+        return '"' + safe.replace('"', '""') + '"' if re.search(r'[",\n\r]', safe) else safe
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, bool | np.bool_):
+        return "true" if cell else "false"
+    return repr(float(cell)).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _escaped(column: Column) -> Column:
+    """Each distinct text is made safe once, rather than each cell."""
+
+    def escape(labels: Labels | None) -> Labels | None:
+        return labels and Labels(labels.codes, np.array(list(map(_field, labels.names.tolist())), dtype=TEXT))
+
+    return column.but(labels=escape(column.labels), stray=escape(column.stray))
+
+
+def _csv(table: Table) -> bytes:
+    columns = [
+        Column(name="", values=cells) if isinstance(cells, np.ndarray) and cells.dtype.kind == "f" else cells
+        for cells in table.columns.values()
+    ]
+    columns = [_escaped(cells) if isinstance(cells, Column) else cells for cells in columns]
+    blocks = [",".join(map(_field, table.columns)).encode(errors="replace")]
+    for start in range(0, length(table), BLOCK_ROWS):
+        rows = slice(start, start + BLOCK_ROWS)
+        fields = [c.take(rows).texts() if isinstance(c, Column) else list(map(_field, c[rows])) for c in columns]
+        lines = map(",".join, zip(*fields, strict=True)) if len(fields) > 1 else (cell or '""' for cell in fields[0])
+        blocks.append("\n".join(lines).encode(errors="replace"))
+    text = b"\n".join([*blocks, b""])
+    # Without the mark, Excel reads µ and δ in the local code page.
+    return text if text.isascii() else b"\xef\xbb\xbf" + text
+
+
+def _sheet_cells(cells: Any) -> list[Any]:
+    if not isinstance(cells, Column):
+        return list(cells.tolist() if isinstance(cells, np.ndarray) else cells)
+    if cells.scale == "time" and not cells.stray:
+        return list(as_dates(cells.values).tolist())
+    if not cells.numeric or (cells.labels and cells.categorical and cells.added_by is None):
+        return list(cells.texts())
+    values: list[Any] = cells.values.tolist()
+    if cells.state is not None:
+        rows = np.flatnonzero(cells.state)
+        for row, text in zip(rows.tolist(), cells.take(rows).texts(), strict=True):
+            values[row] = text
+    return values
+
+
+def _xlsx(table: Table) -> bytes:
+    import xlsxwriter
+
+    output = io.BytesIO()
+    book = xlsxwriter.Workbook(output, {"in_memory": True, "default_date_format": "yyyy-mm-dd hh:mm"})
+    book.set_properties({"created": datetime(2000, 1, 1)})  # a fixed date keeps the bytes the same
+    sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 0)
+    for across, (heading, cells) in enumerate(table.columns.items()):
+        sheet.write_string(0, across, heading, bold)
+        sheet.set_column(across, across, min(40, max(16, len(heading) + 2)))
+        for down, cell in enumerate(_sheet_cells(cells), 1):
+            if isinstance(cell, int | float):
+                if math.isfinite(cell):
+                    sheet.write_number(down, across, cell)
+            elif isinstance(cell, datetime):
+                sheet.write_datetime(down, across, cell)
+            elif cell:
+                sheet.write_string(down, across, cell)  # never `write`, which would make formulas and links
+    book.close()
+    return output.getvalue()
+
+
+def _parquet(table: Table) -> bytes:
+    import pandas as pd
+
+    columns = {
+        name: frame_cells(cells) if isinstance(cells, Column) else cells for name, cells in table.columns.items()
+    }
+    return bytes(pd.DataFrame(columns).to_parquet(index=False))

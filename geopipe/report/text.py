@@ -1,0 +1,47 @@
+"""Keeps users' text as text, in each kind of output."""
+
+from __future__ import annotations
+
+import re
+
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|[-+=]|$)|(?<=^\d)[.)](?=\s)")
+FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+JUST_A_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)?([eE][-+]?\d+)?")
+
+
+def printable(text: str) -> str:
+    """Without the characters that steer a terminal or that XML forbids."""
+    return CONTROL.sub("\ufffd", text)
+
+
+def markdown(text: object) -> str:
+    line = " ".join(printable(str(text)).split())
+    line = re.sub(r"&(?=#?\w+;)", "&amp;", line)
+    return re.sub(r"<(?! )|^>", lambda m: "&lt;" if m[0] == "<" else "&gt;", MARKDOWN_SIGNS.sub(r"\\\g<0>", line))
+
+
+def authors_markdown(text: str) -> str:
+    """The author's own Markdown keeps its formatting, but no raw HTML and no image that would be fetched."""
+    return re.sub(r"<(?=[A-Za-z/!?])", "&lt;", printable(text).strip()).replace("![", "!&#91;")
+
+
+def authors_html(text: str) -> str:
+    from markdown_it import MarkdownIt
+
+    return str(MarkdownIt("js-default").disable("image").render(printable(text)))
+
+
+def fenced(text: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
+    return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"
+
+
+def spreadsheet_safe(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
+    return f"'{text}" if FORMULA_START.match(text) and not JUST_A_NUMBER.fullmatch(text) else text
+
+
+def slug(text: str) -> str:
+    """For part of a file's name, on any system."""
+    return re.sub(r"[\W_]+", "_", text).strip("_")[:40] or "_"

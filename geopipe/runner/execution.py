@@ -1,0 +1,178 @@
+"""Runs one step: once, or once for each level of its `by`."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections import Counter
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from geopipe import formula, limits, wording
+from geopipe.dataset import selectors
+from geopipe.dataset.column import Column
+from geopipe.dataset.evaluation import Evaluator
+from geopipe.dataset.groups import Groups, refuse_lookalikes
+from geopipe.dataset.table import frame_cells
+from geopipe.errors import Refusal
+from geopipe.figures.density import condense
+from geopipe.progress import track
+from geopipe.results import Result, Table
+from geopipe.runner import effects, verdicts
+from geopipe.runner.outcome import Effect, Outcome, plain
+from geopipe.runner.preparation import Job, Positions, narrow, prepare
+from geopipe.runner.shared_checks import shared_checks
+from geopipe.stats import Undefined
+from geopipe.steps.needs import Classes, Numbers
+
+
+def execute(job: Job) -> tuple[Outcome, Effect]:
+    """Raises a Refusal if the step as a whole fails."""
+    outcome = Outcome(rows_before=len(job.data) * job.needs.uses_data)
+    outcome.columns = list(dict.fromkeys(selectors.real_name(job.data, c.name) for c in job.selection.everything()))
+    # What matters in a library's warning must be turned into a check or a refusal; the rest is noise.
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        positions = _rows_in_view(job, outcome)
+        if job.selection.by is None:
+            pieces = [_run_once(job, positions, outcome, "", draw=True)]
+            verdicts.decide(outcome, job.alpha)
+        else:
+            pieces = _run_levels(job, job.selection.by, positions, outcome)
+        effect = effects.combine(job.id, job.data, pieces)
+    if effect.keep is not None and not effect.keep.any():
+        raise Refusal(f"It keeps none of the {len(job.data):,} rows.")
+    return outcome, effect
+
+
+def _rows_in_view(job: Job, outcome: Outcome) -> Positions:
+    if not job.step.where:
+        return slice(None)
+    try:
+        evaluator = Evaluator(lambda name: selectors.find(job.data, name), job.data.rows)
+        inside = evaluator.condition(formula.parse(job.step.where))
+    except Refusal as refusal:
+        raise refusal.under("where") from None
+    if outside := len(inside) - int(np.count_nonzero(inside)):
+        outcome.losses["outside `where`"] = outside
+    return narrow(slice(None), inside)
+
+
+def _run_once(job: Job, positions: Positions, outcome: Outcome, level: str, draw: bool) -> tuple[Positions, Result]:
+    step = job.step
+    inputs = prepare(job, positions, outcome, level)
+    wanted = step.figures if draw else False
+    try:
+        result = step.run(inputs)
+        names = [name for name in result.figures if wanted is True or name in (wanted or ())]
+        outcome.figures = {name: condense(result.figures[name]()) for name in names}
+    except Undefined as undefined:
+        raise Refusal(str(undefined)) from None
+    if result.test and result.test.p is not None and math.isnan(result.test.p):
+        raise Refusal("The test has no result for these data: they vary too little, or there are too few rows.")
+    outcome.subject = result.subject or _subject(job)
+    outcome.values, outcome.test, outcome.finding = plain(result.values), result.test, result.finding
+    outcome.checks = [*result.checks, *shared_checks(job, inputs, result)]
+    outcome.notes += result.notes
+    outcome.tables, outcome.n = result.tables, inputs.n
+    if step.transform:  # its incomplete rows stay in the table
+        outcome.n, outcome.dropped = inputs.n + outcome.dropped, 0
+    if result.keep is not None and (removed := inputs.n - int(np.count_nonzero(result.keep))):
+        outcome.losses["removed from the table"] = removed
+        outcome.n, outcome.dropped = outcome.n - removed, removed
+    if result.reshaped is not None:
+        outcome.n = len(result.reshaped[0])
+    return inputs.positions, replace(result, figures={}, residuals=None)
+
+
+def _subject(job: Job) -> str:
+    chosen = job.selection.chosen
+    names = [name for name in chosen if isinstance(job.needs.roles[name], Numbers | Classes)]
+    if any(job.selection.compositions.get(name) for name in names):
+        return wording.listing(chain.from_iterable(getattr(job.step, name) for name in job.selection.compositions), 4)
+    titles = [column.title for name in names for column in chosen[name]]
+    return wording.listing(titles, 4) if len(titles) < 6 else f"{len(titles)} columns"
+
+
+def _run_levels(job: Job, by: Column, positions: Positions, outcome: Outcome) -> list[tuple[Positions, Result]]:
+    groups = Groups.of(by.as_labels().take(positions))
+    if not 0 < len(groups) <= limits.BY_LEVELS:
+        raise Refusal(
+            f"'{by.name}' has {len(groups):,} levels in these rows; `by` takes 1 to {limits.BY_LEVELS:,}.", "by"
+        )
+    refuse_lookalikes(by, groups.names)
+    if unlabelled := int(np.count_nonzero(groups.codes < 0)):
+        outcome.losses[f"{by.name} is missing"] = unlabelled
+        outcome.dropped = unlabelled * (not job.step.transform)
+    pieces: list[tuple[Positions, Result]] = []
+    levels = zip(groups.names, groups.split(np.arange(len(job.data))[positions]), strict=True)
+    for level, rows in track(levels, job.id, len(groups)):
+        group = outcome.groups[level] = Outcome(rows_before=len(rows))
+        try:
+            pieces.append(_run_once(job, rows, group, level, draw=len(pieces) < limits.DRAWN_LEVELS))
+        except Refusal as refusal:
+            if job.step.changes == "rows":
+                raise
+            group.status, group.error, group.error_key = "failed", refusal.message, refusal.key
+    _sum_up(job, by, outcome)
+    return pieces
+
+
+def _sum_up(job: Job, by: Column, outcome: Outcome) -> None:
+    done = {level: group for level, group in outcome.groups.items() if group.status == "ok"}
+    losses = Counter(outcome.losses)
+    for group in done.values():
+        losses.update(group.losses)
+    if failed := {level: group for level, group in outcome.groups.items() if level not in done}:
+        level, first = next(iter(failed.items()))
+        others = (
+            f" ({wording.count(len(failed) - 1, 'other level')} failed too: {wording.listing(list(failed)[1:], 5)})"
+        )
+        outcome.status, outcome.error_key = "failed", first.error_key
+        outcome.error = f"Where {by.name} is '{level}'{others * (len(failed) > 1)}: {first.error}"
+        losses["in levels that failed"] = sum(group.rows_before for group in failed.values())
+    outcome.losses = dict(losses)
+    outcome.n = sum(group.n for group in done.values())
+    outcome.dropped += sum(group.dropped for group in done.values())
+    outcome.subject = f"{next((group.subject for group in done.values()), '')}, by {by.title}".lstrip(", ")
+    outcome.tables = _merged_tables(done, by.name)
+    verdicts.decide_together(outcome, by.title, job.alpha)
+    if len(done) > limits.DRAWN_LEVELS and any(group.figures for group in done.values()):
+        outcome.notes.append(f"Figures are drawn for the first {limits.DRAWN_LEVELS} levels; `where` picks others.")
+
+
+def _merged_tables(groups: dict[str, Outcome], by: str) -> list[Table]:
+    """One table of each name, with a first column for the level."""
+    alike: dict[str, list[tuple[str, Table]]] = {}
+    for level, group in groups.items():
+        for table in group.tables:
+            alike.setdefault(table.name, []).append((level, table))
+        group.tables = []
+    return [_merged(members, by) for members in alike.values()]
+
+
+def _merged(members: list[tuple[str, Table]], by: str) -> Table:
+    lengths = [len(next(iter(table.columns.values()), ())) for _, table in members]
+
+    def joined(part: str) -> dict[str, list[Any]]:
+        mappings = [getattr(table, part) for _, table in members]
+        return {
+            heading: [
+                cell
+                for mapping, length in zip(mappings, lengths, strict=True)
+                for cell in _cells(mapping.get(heading), length)
+            ]
+            for heading in dict.fromkeys(chain.from_iterable(mappings))
+        }
+
+    levels = [level for (level, _), length in zip(members, lengths, strict=True) for _ in range(length)]
+    return replace(members[0][1], columns={by: levels} | joined("columns"), errors=joined("errors"))
+
+
+def _cells(cells: Any, length: int) -> Any:
+    if isinstance(cells, Column):
+        return cells.texts() if cells.scale == "time" else frame_cells(cells)
+    return [None] * length if cells is None else cells

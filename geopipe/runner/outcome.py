@@ -1,0 +1,72 @@
+"""What running a step leaves behind."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from geopipe.errors import Key
+from geopipe.figures.spec import Figure
+from geopipe.recipe.expectations import Expectation
+from geopipe.results import Check, Table, Test
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array, Column
+
+Status = Literal["ok", "unexpected", "failed", "skipped"]
+
+
+@dataclass
+class Outcome:
+    """Of a step, or of one level of its `by`."""
+
+    status: Status = "ok"
+    subject: str = ""
+    rows_before: int = 0
+    losses: dict[str, int] = field(default_factory=dict)  # rows, by the reason that they were not used
+    n: int = 0
+    dropped: int = 0
+    values: dict[str, Any] = field(default_factory=dict)
+    test: Test | None = None
+    checks: list[Check] = field(default_factory=list)
+    finding: str = ""
+    verdict: str = ""  # the test and its decision
+    notes: list[str] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    figures: dict[str, Figure] = field(default_factory=dict)
+    expectations: list[Expectation] = field(default_factory=list)
+    error: str = ""
+    error_key: Key = ()
+    groups: dict[str, Outcome] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)  # the real names of those that it used
+
+    @property
+    def conclusion(self) -> str:
+        caveats = [check.message for check in self.checks if not check.passed]
+        return " ".join(filter(None, [self.finding, self.verdict, *caveats]))
+
+    def everywhere(self) -> list[Outcome]:
+        return [self, *self.groups.values()]
+
+
+@dataclass
+class Effect:
+    """What a step does to the whole table."""
+
+    added: list[Column] = field(default_factory=list)
+    changed: list[Column] = field(default_factory=list)
+    keep: Array | None = None
+    reshaped: list[Column] | None = None
+
+
+def plain(value: Any) -> Any:
+    """As JSON holds it: no numpy types, text keys, and null for what is undefined."""
+    kind = type(value)
+    if kind is float:
+        return value + 0.0 if math.isfinite(value) else None
+    if kind is dict:
+        return {str(key): plain(item) for key, item in value.items()}
+    if kind is list or kind is tuple:
+        return [plain(item) for item in value]
+    return plain(value.tolist()) if hasattr(value, "tolist") else value

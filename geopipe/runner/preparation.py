@@ -1,0 +1,224 @@
+"""Cuts a step's columns to the rows that it may use, and applies the rules that depend on those rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset import log_ratios, rules
+from geopipe.dataset.column import Array, Column
+from geopipe.dataset.groups import Groups, refuse_lookalikes
+from geopipe.dataset.table import Dataset
+from geopipe.errors import Refusal
+from geopipe.runner.outcome import Outcome
+from geopipe.runner.selection import Selection
+from geopipe.steps.base import Step
+from geopipe.steps.inputs import Inputs
+from geopipe.steps.needs import Cells, Classes, Needs, Numbers
+
+Positions = Array | slice
+
+
+@dataclass(frozen=True)
+class Job:
+    """A step, with all that it needs to run."""
+
+    id: str
+    step: Step
+    needs: Needs
+    selection: Selection
+    data: Dataset
+    alpha: float
+    seed: int
+    other: Dataset | None = None
+
+
+def narrow(positions: Positions, mask: Array) -> Positions:
+    if mask.all():
+        return positions
+    return np.flatnonzero(mask) if isinstance(positions, slice) else positions[mask]
+
+
+def _cut(column: Column, positions: Positions) -> Column:
+    return column if isinstance(positions, slice) else column.take(positions)
+
+
+def _gaps(column: Column, as_labels: bool) -> Array:
+    return np.asarray(column.labels.codes < 0) if as_labels and column.labels else column.missing
+
+
+def prepare(job: Job, positions: Positions, outcome: Outcome, level: str = "") -> Inputs:
+    """Records in `outcome` the rows that are lost."""
+    needs, selection = job.needs, job.selection
+    chosen = {name: [_cut(column, positions) for column in columns] for name, columns in selection.chosen.items()}
+    if lost := _losses(job, chosen, positions):
+        complete = np.ones(len(lost[0][1]), bool)
+        for reason, gone, dropped in lost:
+            if count := int(np.count_nonzero(gone & complete)):
+                outcome.losses[reason] = count
+                outcome.dropped += count * dropped
+                complete &= ~gone
+        positions = narrow(positions, complete)
+        kept = np.flatnonzero(complete)
+        chosen = {name: [column.take(kept) for column in columns] for name, columns in chosen.items()}
+    order, series = (None if c is None else _cut(c, positions) for c in (selection.order, selection.series))
+    rows = job.data.rows if isinstance(positions, slice) else job.data.rows.take(positions)
+    inputs = Inputs(
+        job.id, job.step.prefix, job.alpha, job.seed, rows, chosen, job.data, positions, selection.level_orders, level
+    )
+    inputs.order, inputs.series, inputs.other = order, series, job.other
+    if needs.uses_data:
+        _enforce(job, inputs, outcome)
+    return inputs
+
+
+def _losses(job: Job, chosen: dict[str, list[Column]], positions: Positions) -> list[tuple[str, Array, bool]]:
+    """Each reason to lose rows, those rows, and whether they count as dropped."""
+    needs = job.needs
+    lost: list[tuple[str, Array, bool]] = []
+    for parameter, codes in job.selection.level_orders.items():
+        labels = chosen[parameter][0].as_labels()
+        others = ~np.isin(np.arange(len(labels.names)), codes)
+        lost.append((f"other levels of {chosen[parameter][0].name}", labels.spread(others, False), False))
+    if needs.order == "required" and job.selection.order is not None:
+        lost.append((f"{job.selection.order.name} is missing", _cut(job.selection.order, positions).missing, True))
+    for parameter, columns in chosen.items():
+        role = needs.roles[parameter]
+        if needs.missing == "keep" or role.optional:
+            continue
+        if needs.missing == "some" and isinstance(role, Numbers):
+            if all(column.missing.any() for column in columns):
+                names = columns[0].name if len(columns) == 1 else "every column"
+                lost.append((f"{names} is missing", np.logical_and.reduce([c.missing for c in columns]), True))
+        else:
+            lost += [(f"{c.name} is missing", _gaps(c, isinstance(role, Classes)), True) for c in columns]
+    return [loss for loss in lost if loss[1].any()]
+
+
+def _enforce(job: Job, inputs: Inputs, outcome: Outcome) -> None:
+    needs = job.needs
+    for parameter, columns in inputs.chosen.items():
+        role = needs.roles[parameter]
+        try:
+            for column in columns:
+                if isinstance(role, Numbers):
+                    _check_cells(column, role, inputs)
+                elif isinstance(role, Classes) and column.suspects:
+                    rules.refuse_unreadable(column.but(stray=None), inputs.rows)
+                elif not isinstance(role, Cells | Classes) and not column.categorical:
+                    rules.refuse_unreadable(column, inputs.rows)
+        except Refusal as refusal:
+            raise refusal.under(parameter) from None
+    _check_row_count(needs, inputs, outcome)
+    for parameter in inputs.chosen:
+        role = needs.roles[parameter]
+        try:
+            if isinstance(role, Numbers):
+                _take_coordinates(job, parameter, role, inputs, outcome)
+                for column in inputs.columns(parameter):
+                    _check_spread(column, role, needs)
+            elif not isinstance(role, Cells):
+                _check_levels(parameter, role if isinstance(role, Classes) else None, inputs)
+        except Refusal as refusal:
+            raise refusal.under(parameter) from None
+    if needs.closure and job.step.closure:
+        outcome.notes.append(
+            "With `closure: ignore`, parts of a whole are analysed as they are, so closure alone may produce what is "
+            "found."
+        )
+    elif needs.closure:
+        columns = [c for name, cs in inputs.chosen.items() if isinstance(needs.roles[name], Numbers) for c in cs]
+        rules.refuse_closed(
+            columns, job.data, lambda name: job.data.columns[name].values[inputs.positions], needs.closure
+        )
+
+
+def _check_cells(column: Column, role: Numbers, inputs: Inputs) -> None:
+    rules.refuse_unreadable(column, inputs.rows)
+    if not role.censored:
+        rules.refuse_censored(column, inputs.rows)
+    if role.sign == "positive":
+        rules.refuse_not_positive(column, inputs.rows, role.offset)
+    elif role.sign == "nonnegative":
+        rules.refuse_negative(column, inputs.rows)
+
+
+def _check_spread(column: Column, role: Numbers, needs: Needs) -> None:
+    if (
+        needs.missing != "rows"
+        and not role.constant
+        and (present := len(column) - int(column.missing.sum())) < needs.least_rows
+    ):
+        raise Refusal(
+            f"'{column.name}' has {wording.count(present, 'value')}, and at least {needs.least_rows} are needed."
+        )
+    rules.refuse_constant_or_extreme(column, not role.constant, any_size=role.any_size)
+
+
+def _check_row_count(needs: Needs, inputs: Inputs, outcome: Outcome) -> None:
+    if inputs.n < needs.least_rows:
+        reasons = wording.listing(f"{count:,} ({reason})" for reason, count in outcome.losses.items())
+        raise Refusal(
+            f"It needs at least {wording.count(needs.least_rows, 'row')}, but has {inputs.n}."
+            + f" Rows left out: {reasons}." * bool(reasons)
+        )
+    if needs.most_rows and inputs.n > needs.most_rows:
+        raise Refusal(f"It takes at most {needs.most_rows:,} rows, but has {inputs.n:,}. {needs.instead}".strip())
+
+
+def _check_levels(parameter: str, role: Classes | None, inputs: Inputs) -> None:
+    for column in inputs.columns(parameter):
+        if role is None and not column.categorical:
+            continue
+        groups = Groups.of(column.as_labels(), inputs.level_orders.get(parameter))
+        if role and len(groups) > (role.most_levels or len(groups)):
+            fix = "Choose among them with `levels` or `where`." if len(groups) < 30 else "Is it the right column?"
+            raise Refusal(
+                f"'{column.name}' has {len(groups):,} levels ({wording.listing(groups.names)}), but this step takes "
+                f"{'at most ' * (role.most_levels != role.least_levels)}{role.most_levels:,}. {fix}"
+            )
+        refuse_lookalikes(column, groups.names)
+        if role is None:
+            continue
+        if len(groups) < max(role.least_levels, len(role.levels or ())):
+            raise Refusal(
+                f"'{column.name}' has only {wording.listing(groups.names) or 'empty cells'} in the rows used, but "
+                f"{max(role.least_levels, len(role.levels or ()))} levels are needed."
+            )
+        if small := [name for name, size in zip(groups.names, groups.sizes, strict=True) if size < role.least_rows]:
+            raise Refusal(
+                f"Each level of '{column.name}' needs at least {role.least_rows} rows, but {wording.listing(small)} "
+                f"{'has' if len(small) == 1 else 'have'} fewer. Leave such levels out with `where`, or merge them "
+                "with `recode`."
+            )
+
+
+def _take_coordinates(job: Job, parameter: str, role: Numbers, inputs: Inputs, outcome: Outcome) -> None:
+    """Euclidean methods get log-ratios in place of a composition that is given by its name."""
+    if not role.coordinates or job.step.closure:
+        return
+    columns = inputs.columns(parameter)
+    swaps: list[tuple[list[Column], list[Column]]] = []
+    for names in job.selection.compositions.get(parameter, []):
+        parts = [column for column in columns if column.name in names]
+        if len(parts) < 2:
+            continue
+        for part in parts:
+            rules.refuse_not_positive(part, inputs.rows)
+        if role.coordinates == "clr":
+            swaps.append((parts, [c.but(name=p.name) for p, c in zip(parts, log_ratios.clr(parts), strict=True)]))
+        else:
+            swaps.append((parts, log_ratios.ilr(parts)))
+        inputs.named_composition = True
+    if role.coordinates == "ilr":
+        swaps += [(members, log_ratios.clr_to_ilr(members)) for members in log_ratios.whole_clr_sets(columns)]
+    for number, (old, new) in enumerate(swaps, 1):
+        if role.coordinates == "ilr":
+            new = [column.but(name=f"ilr{number if number > 1 else ''}_{column.name}") for column in new]
+        at = min(columns.index(column) for column in old)
+        columns = [*columns[:at], *new, *(column for column in columns[at:] if column not in old)]
+        names_text = wording.listing(column.measured for column in old)
+        outcome.notes.append(f"As parts of a composition, {names_text} are analysed in {role.coordinates} coordinates.")
+    inputs.chosen[parameter] = columns

@@ -1,0 +1,147 @@
+"""Checks that any step may fail. Each is present only where it applies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset import lineage, units
+from geopipe.dataset.column import Array, Column
+from geopipe.dataset.variable import LogRatio
+from geopipe.results import Check, Result
+from geopipe.runner.preparation import Job
+from geopipe.stats import serial
+from geopipe.steps.inputs import Inputs
+from geopipe.steps.needs import Classes, Numbers
+
+MOST_IMPUTED = 0.3
+
+
+def shared_checks(job: Job, inputs: Inputs, result: Result) -> list[Check]:
+    needs = job.needs
+    roles = {name: columns for name, columns in inputs.chosen.items() if isinstance(needs.roles[name], Numbers)}
+    numbers = [column for columns in roles.values() for column in columns]
+    found = [_replaced(result.changed or numbers), _negative_values(job, numbers)]
+    if needs.closure in ("correlation", "regression"):
+        found.append(_shared_parts(roles, needs.closure == "regression"))
+    if needs.distances:
+        found += [_scale(numbers), _isometry(numbers)]
+    if result.test and needs.order == "check" and inputs.neighbours:
+        found.append(_independence(job, inputs, result, numbers))
+    own = {check.name for check in result.checks}
+    return [check for check in found if check and check.name not in own]
+
+
+def _replaced(columns: list[Column]) -> Check | None:
+    shares = {
+        column.title: np.count_nonzero(column.imputed) / max(1, int(np.count_nonzero(~column.missing)))
+        for column in columns
+        if column.imputed is not None
+    }
+    if not any(shares.values()):
+        return None
+    if heavy := [f"{wording.percent(share, 2)} of {name}" for name, share in shares.items() if share > MOST_IMPUTED]:
+        message = (
+            f"Replacement values stand for {wording.listing(heavy, 5)}, so the result partly reflects the replacement "
+            "rule."
+        )
+        return Check("replaced", False, message)
+    return Check("replaced", True, f"At most {wording.percent(max(shares.values()), 2)} of any column was replaced.")
+
+
+def _negative_values(job: Job, columns: list[Column]) -> Check | None:
+    parts = {part for members in job.data.compositions.values() for part in members}
+    counts = {
+        column.title: count
+        for column in columns
+        if column.added_by is None and column.origin is None and column.scale == "ratio"
+        if column.name in parts or units.is_concentration(column.name, column.unit)
+        if (count := int(np.count_nonzero(column.values < 0))) > 1
+    }
+    if not counts:
+        return None
+    listed = wording.listing((f"{name} ({count:,})" for name, count in counts.items()), 5)
+    message = (
+        f"Negative concentrations in {listed} were taken at face value; if they stand for detection limits, declare "
+        "`negative: below_limit`."
+    )
+    return Check("negative_values", False, message)
+
+
+def _shared_parts(roles: dict[str, list[Column]], across_roles: bool) -> Check | None:
+    seen: dict[frozenset[str], tuple[str, Column]] = {}
+    for role, column in ((role, column) for role, columns in roles.items() for column in columns):
+        ratio = lineage.log_ratio(column)
+        if ratio is None or ratio.kind == "ilr":
+            continue
+        parts = frozenset(part.name for part, weight in zip(ratio.parts, ratio.weights, strict=True) if weight)
+        for others, (other_role, other) in seen.items():
+            if parts & others and not (across_roles and role == other_role):
+                message = (
+                    f"{other.title} and {column.title} share parts, so they are correlated by construction, and the "
+                    "test against zero overstates the evidence; `composition_summary` or `ilr` balances avoid this."
+                )
+                return Check("shared_parts", False, message)
+        seen.setdefault(parts, (role, column))
+    return None
+
+
+def _scale(columns: list[Column]) -> Check:
+    # Logarithms, log-ratios and shares are already on a common footing.
+    free = [c for c in columns if lineage.log_ratio(c) or lineage.mean_name(c) != "mean"]
+    if len(free) < len(columns) > 1:
+        variances = np.array(
+            [np.nanvar(column.values) if np.isnan(column.values).any() else column.values.var() for column in columns]
+        )
+        top = int(np.argmax(variances))
+        share = float(variances[top] / (variances.sum() or 1))
+        if share > (0.9 if len(columns) == 2 else 0.75) and columns[top] not in free:
+            message = (
+                f"{columns[top].title} holds {wording.percent(share)} of the total variance, so it decides the result "
+                "nearly by itself; `zscore` or `log` would let the other columns count."
+            )
+            return Check("scale", False, message)
+    return Check("scale", True, "No column dominates through its unit alone.")
+
+
+def _isometry(columns: list[Column]) -> Check:
+    ratios = [ratio for column in columns if isinstance(ratio := lineage.log_ratio(column), LogRatio)]
+    if sum(ratio.kind == "alr" for ratio in ratios) > 1:
+        message = (
+            "Distances between alr coordinates depend on the denominator, so another would change this result; `clr` "
+            "or `ilr` coordinates do not."
+        )
+        return Check("isometry", False, message)
+    return Check("isometry", True, "No distances are taken on alr coordinates.")
+
+
+def _series_to_test(job: Job, inputs: Inputs, numbers: list[Column]) -> Iterator[Array]:
+    """Each column, less its group's mean: a difference between groups is the effect, and no dependence."""
+    classes = [c for name, cs in inputs.chosen.items() if isinstance(job.needs.roles[name], Classes) for c in cs]
+    for column in numbers[:50]:
+        turn = column.values * (2 * np.pi / column.period) if column.period else None
+        for values in [column.values] if turn is None else [np.cos(turn), np.sin(turn)]:
+            if classes and not np.isnan(values).any():
+                codes = classes[0].as_labels().codes + 1
+                values = values - (np.bincount(codes, values) / np.maximum(np.bincount(codes), 1))[codes]
+            yield values
+    for column in [] if numbers else classes:
+        codes = column.as_labels().codes + 1
+        yield np.asarray(codes == np.argmax(np.bincount(codes)), dtype=float)
+
+
+def _independence(job: Job, inputs: Inputs, result: Result, numbers: list[Column]) -> Check:
+    assert inputs.order is not None and inputs.neighbours
+    series = _series_to_test(job, inputs, numbers) if result.residuals is None else [result.residuals]
+    r = max((serial.lag_one(values, inputs.neighbours) for values in series), default=0.0)
+    figures = f"along {inputs.order.title} (lag-1 autocorrelation {r:.2f})"
+    if not serial.is_autocorrelated(r, inputs.n):
+        return Check("independence", True, f"No dependence that matters was found {figures}.")
+    effective = max(1, round(inputs.n * (1 - r) / (1 + r)))
+    message = (
+        f"Neighbouring rows are not independent {figures}, which this test does not allow for: the {inputs.n:,} rows "
+        f"count as roughly {effective:,}, so p is too small and any interval too narrow."
+    )
+    return Check("independence", False, message)

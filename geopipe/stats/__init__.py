@@ -1,0 +1,20 @@
+"""Numerics by family: arrays in, small dataclasses out. Nothing here imports the rest of geopipe.
+
+`scipy.stats` and scikit-learn each take longer to import than a small recipe takes to run, so they are imported
+inside the functions that need them, and the common paths use `scipy.special`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Array = NDArray[Any]
+else:
+    Array = Any
+
+
+class Undefined(ValueError):
+    """These data have no answer. The message says why, in a user's words."""

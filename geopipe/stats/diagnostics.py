@@ -1,0 +1,78 @@
+"""Tests of a least-squares model's assumptions. Each gives a p-value and the size of the departure."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe.stats import Array
+from geopipe.stats.distributions import ChiSquare, F
+from geopipe.stats.least_squares import Fit
+from geopipe.stats.summary import center
+
+
+@dataclass(frozen=True)
+class Departure:
+    p: float
+    share: float  # of the variation that it was looked for in
+
+
+def _directions(vectors: list[Array], basis: list[Array]) -> list[Array]:
+    """Unit vectors for what each adds to the constant, the basis and those before it. Overwrites the vectors."""
+    found: list[Array] = []
+    for vector in vectors:
+        before = float(vector @ vector)
+        vector -= float(vector.sum()) / len(vector)
+        for known in (*basis, *found):
+            vector -= float(known @ vector) * known
+        if (after := float(vector @ vector)) > 1e-16 * before:
+            vector /= math.sqrt(after)
+            found.append(vector)
+    return found
+
+
+def _trend(fit: Fit) -> Array:
+    # With one predictor, x itself: a flat fit can still hide a curve.
+    return fit.basis[:, 0] if len(fit.slopes) == 1 else fit.centred_fit / math.sqrt(fit.model_ss or 1)
+
+
+def _strongest(p_values: list[float]) -> float:
+    return min(1.0, len(p_values) * min(p_values))
+
+
+def curvature(fit: Fit) -> Departure | None:
+    """Ramsey's RESET, with the square and then the cube of the fit. None if the data cannot show a curve."""
+    trend = _trend(fit)
+    square = trend * trend
+    directions = _directions([square, square * trend][: fit.residual_df - 1], list(fit.basis.T))
+    p_values, gained = [], 0.0
+    for terms, direction in enumerate(directions, 1):
+        gained += float(direction @ fit.residuals) ** 2
+        left, df = fit.error_ss - gained, max(1.0, fit.df[1] - terms)
+        p_values.append(F(terms, df).sf(gained / terms / (left / df)) if left > 0 else 0.0)
+    return Departure(_strongest(p_values), gained / fit.error_ss) if p_values else None
+
+
+def changing_variance(fit: Fit) -> Departure | None:
+    """Koenker's form of the Breusch-Pagan test, against the fit and then also its square."""
+    squares = center(fit.residuals * fit.residuals)[1]
+    total = float(squares @ squares)
+    if fit.residual_df < 3 or total <= 1e-20 * fit.error_ss**2 / len(squares):
+        return None
+    trend = _trend(fit)
+    p_values, share = [], 0.0
+    for terms, direction in enumerate(_directions([trend.copy(), trend * trend], []), 1):
+        share += float(direction @ squares) ** 2 / total
+        p_values.append(ChiSquare(terms).sf(fit.n * share))
+    return Departure(_strongest(p_values), share) if p_values else None
+
+
+def robust_test(fit: Fit) -> tuple[Array, float]:
+    """HC3 standard errors of the slopes, and the p-value that all are zero; these allow for unequal variance."""
+    scaled = fit.basis * (fit.residuals / np.maximum(1 - fit.leverage, 1e-10))[:, None]
+    middle = scaled.T @ scaled
+    coordinates = np.linalg.solve(fit.unmix, fit.slopes)
+    statistic = float(coordinates @ np.linalg.pinv(middle, hermitian=True) @ coordinates) / len(coordinates)
+    return np.sqrt(np.diag(fit.unmix @ middle @ fit.unmix.T)), F(*fit.df).sf(statistic)

@@ -1,0 +1,81 @@
+"""Location, spread and shape of one sample."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe.stats import Array
+
+
+def center(values: Array) -> tuple[float, Array]:
+    """The mean, and a new array of deviations from it. A second pass keeps the digits of values far from zero."""
+    mean = float(values.sum()) / len(values)
+    deviations = values - mean
+    correction = float(deviations.sum()) / len(values)
+    deviations -= correction
+    return mean + correction, deviations
+
+
+@dataclass(frozen=True)
+class Moments:
+    n: int
+    mean: float
+    variance: float  # NaN for one value
+    skewness: float  # adjusted (G1); NaN for fewer than three values, or none that differ
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self.variance)
+
+    @property
+    def se(self) -> float:
+        return math.sqrt(self.variance / self.n)
+
+
+def moments(values: Array) -> Moments:
+    n = len(values)
+    mean, deviations = center(values)
+    squares = deviations * deviations
+    variance = float(squares.sum()) / (n - 1) if n > 1 else math.nan
+    defined = n > 2 and variance**1.5 > 0
+    skewness = float(squares @ deviations) * n / ((n - 1) * (n - 2) * variance**1.5) if defined else math.nan
+    return Moments(n, mean, variance, skewness)
+
+
+def quantiles(ordered: Array, shares: Sequence[float]) -> list[float]:
+    """R's default (type 7), of values that are already sorted."""
+    found = []
+    for share in shares:
+        below, part = divmod(share * (len(ordered) - 1), 1)
+        low = float(ordered[int(below)])
+        found.append(low + part * (float(ordered[int(below) + 1]) - low) if part else low)
+    return found
+
+
+def median_and_spread(values: Array) -> tuple[float, float]:
+    """The median, and the median absolute deviation scaled to match a normal sd."""
+    median = float(np.median(values))
+    return median, 1.4826 * float(np.median(np.abs(values - median)))
+
+
+def ranks(values: Array) -> tuple[Array, Array]:
+    """Ranks from 1, ties sharing their mean; and the size of each run of ties."""
+    order = np.argsort(values)
+    ordered = values[order]
+    bounds = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+    sizes = np.diff(bounds)
+    ranked = np.empty(len(values))
+    ranked[order] = np.repeat((bounds[:-1] + bounds[1:] + 1) / 2, sizes)
+    return ranked, sizes
+
+
+def mean_direction(degrees: Array, period: float) -> tuple[float, float]:
+    """The mean in [0, period) and the mean resultant length. The mean is NaN if the directions cancel."""
+    resultant = np.exp(2j * np.pi * degrees / period).mean()
+    length = min(float(abs(resultant)), 1.0)
+    mean = round(float(np.angle(resultant)) * period / (2 * np.pi), 12) % period
+    return mean if length > 1e-12 else math.nan, length

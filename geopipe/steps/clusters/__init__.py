@@ -1,0 +1,3 @@
+"""Clusters and groups."""
+
+STEPS: dict[str, str] = {}

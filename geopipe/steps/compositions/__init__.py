@@ -1,0 +1,5 @@
+"""Compositions."""
+
+STEPS: dict[str, str] = {
+    "alr": "Alr",
+}

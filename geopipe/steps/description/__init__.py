@@ -1,0 +1,5 @@
+"""Description and probability."""
+
+STEPS: dict[str, str] = {
+    "describe": "Describe",
+}

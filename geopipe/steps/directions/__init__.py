@@ -1,0 +1,3 @@
+"""Directional data."""
+
+STEPS: dict[str, str] = {}

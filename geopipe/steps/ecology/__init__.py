@@ -1,0 +1,3 @@
+"""Assemblages and cores."""
+
+STEPS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Whole-rock chemistry and laboratory control."""
+
+STEPS: dict[str, str] = {}

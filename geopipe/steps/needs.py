@@ -1,0 +1,81 @@
+"""How a step declares what its columns must be."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+LINEAR = ("ratio", "interval", "count", "time")
+RANKED = (*LINEAR, "ordinal")
+ANGULAR = ("direction", "axis")
+ANY_SCALE = (*RANKED, *ANGULAR, "nominal")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role:
+    """What is asked of the columns that one parameter names."""
+
+    least: int = 1
+    most: int | None = None  # a parameter that is not a list always takes one column
+    optional: bool = False  # a missing cell does not cost its row
+    default_all: bool = False  # every column, when the parameter is not given
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Role):
+    """Numbers to calculate with. By default: linear, uncensored, and not constant."""
+
+    scales: Sequence[str] = LINEAR
+    censored: bool = False
+    constant: bool = False
+    sign: Literal["any", "nonnegative", "positive"] = "any"
+    offset: float | None = None  # with `positive`: the step's own `offset` parameter
+    same_unit: bool = False
+    any_size: bool = False  # it copes with values past `limits.LARGEST_MAGNITUDE`, as a logarithm does
+    # For Euclidean geometry: what a composition that is given by its name becomes. With "ilr" (full rank), a whole
+    # set of clr columns becomes ilr too.
+    coordinates: Literal["clr", "ilr"] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classes(Role):
+    """A column of any kind, read as groups."""
+
+    levels: Sequence[str] | None = None  # the step's `levels`: their order, and other rows are left out
+    least_levels: int = 1
+    most_levels: int | None = None
+    least_rows: int = 1  # in each level
+
+
+@dataclass(frozen=True, kw_only=True)
+class Color(Role):
+    """Groups if the column is nominal or ordinal, else a number to shade by."""
+
+    optional: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cells(Role):
+    """Cells as they are, with nothing refused: for keys, point labels and export."""
+
+    optional: bool = True
+    typed: bool = False  # a numeric column keeps its text as typed ("007")
+
+
+@dataclass(frozen=True)
+class Needs:
+    roles: Mapping[str, Role] = field(default_factory=dict)  # by the name of the parameter
+    # "rows": drop a row with any gap. "some": drop it only if all its numbers are missing, for steps that work per
+    # column or per pair. "keep": drop nothing.
+    missing: Literal["rows", "some", "keep"] = "rows"
+    least_rows: int = 1
+    most_rows: int | None = None
+    instead: str = ""  # what to do past `most_rows`
+    closure: Literal["correlation", "regression", "geometry"] | None = None  # refuse raw parts, naming this fix
+    distances: bool = False  # it takes distances or variances across its columns: check `scale` and `isometry`
+    order: Literal["check", "handled", "required"] = "check"  # of `data.order`; "check" tests `independence`
+    formulas: Sequence[str] = ()  # the parameters that hold formulas
+    source: str | None = None  # the parameter that holds a second table, which the runner reads
+    whole_table: bool = False  # it looks at every column, through `Inputs.table`
+    uses_data: bool = True

@@ -1,0 +1,3 @@
+"""Ordination."""
+
+STEPS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Plots."""
+
+STEPS: dict[str, str] = {}

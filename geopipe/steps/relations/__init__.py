@@ -1,0 +1,6 @@
+"""Correlation and regression."""
+
+STEPS: dict[str, str] = {
+    "regression": "Regression",
+    "compare_lines": "CompareLines",
+}

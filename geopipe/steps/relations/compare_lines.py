@@ -1,0 +1,80 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Inputs, Needs, Numbers, Result, Step, Table
+from geopipe.steps.relations.lines import NAMES, WARTON
+
+if TYPE_CHECKING:
+    from geopipe.figures.spec import Dash, Figure
+
+USES = {
+    "ols": "predicting y from x",
+    "inverse": "predicting x from y",
+    "rma": "describing the relation, whatever the units",
+    "ma": "describing it where x and y share a unit and an error",
+}
+
+
+class CompareLines(Step):
+    """Draw the four usual lines through the same points, to show how much the choice matters."""
+
+    heading = "Four lines"
+    methodology = (
+        "Least-squares lines in both directions were compared with the reduced major axis and the major axis (Warton "
+        "et al. 2006)."
+    )
+    references = (WARTON,)
+    gives = {method: f"`slope` and `intercept` of y against x, by {NAMES[method]}." for method in USES}
+    figure_names = ("lines",)
+    example = """
+        data: data/trilobites.csv
+        steps:
+          - {type: compare_lines, x: length, y: width}
+    """
+
+    x: str = Field(description="The horizontal variable.")
+    y: str = Field(description="The vertical variable.")
+
+    def needs(self) -> Needs:
+        return Needs({"x": Numbers(), "y": Numbers()}, least_rows=3, closure="regression")
+
+    def run(self, data: Inputs) -> Result:
+        from geopipe.stats.axes import Scatter
+
+        x, y = data.column("x"), data.column("y")
+        scatter = Scatter.of(x.values, y.values)
+        slopes = {method: scatter.slope(method) for method in USES}
+        lines = {method: {"slope": slope, "intercept": scatter.intercept(slope)} for method, slope in slopes.items()}
+        listed = wording.listing(f"{wording.number(slope)} by {NAMES[method]}" for method, slope in slopes.items())
+        finding = (
+            f"With r = {wording.fraction(scatter.r)} (n = {data.n:,}), the slope of {y.title} against {x.title} is "
+            f"{listed}. Least "
+            "squares suits prediction; where both are measured with error, the reduced major axis describes the "
+            "relation."
+        )
+        rows = [(NAMES[method].capitalize(), *line.values(), USES[method]) for method, line in lines.items()]
+        table = Table.of_rows("lines", "Each line, as y against x.", ["Line", "Slope", "Intercept", "Suits"], rows)
+        figures = {"lines": lambda: _figure(data, lines)}
+        return Result(finding, dict(lines), f"{y.title} against {x.title}", tables=[table], figures=figures)
+
+
+def _figure(data: Inputs, lines: dict[str, dict[str, float]]) -> Figure:
+    import numpy as np
+
+    from geopipe.charts import basics
+    from geopipe.figures.spec import Figure, Layer, Line, Panel, Points
+
+    x, y = data.column("x"), data.column("y")
+    ends = np.array([x.values.min(), x.values.max()])
+    dashes: list[Dash] = ["solid", "dotted", "dashed", "dashdot"]
+    layers: list[Layer] = [Points(x.values, y.values, "muted")]
+    for color, (method, line) in enumerate(lines.items()):
+        layers.append(Line(ends, line["intercept"] + line["slope"] * ends, color, NAMES[method], dashes[color], 1.5))
+    margin = 0.15 * float(np.ptp(y.values))
+    vertical = basics.axis(y, low=y.values.min() - margin, high=y.values.max() + margin)
+    caption = f"Four lines for {y.title} against {x.title}. All pass through the means, and they close up as r nears 1."
+    return Figure(caption, [Panel(layers, basics.axis(x), vertical)])

@@ -1,0 +1,3 @@
+"""Censored cells and zeros."""
+
+STEPS: dict[str, str] = {}

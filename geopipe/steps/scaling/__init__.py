@@ -1,0 +1,7 @@
+"""Transforms that rescale columns."""
+
+STEPS: dict[str, str] = {
+    "log": "Log",
+    "phi": "Phi",
+    "zscore": "ZScore",
+}

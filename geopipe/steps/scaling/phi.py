@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Inputs, Names, Needs, Numbers, Refusal, Result, Step
+
+MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "μm": 1e-3, "um": 1e-3, "micron": 1e-3, "microns": 1e-3}
+
+
+class Phi(Step):
+    """Put grain diameters on the phi scale, adding `<id>_<column>` = -log₂(diameter in mm).
+
+    A column with no `unit` is taken to be in mm; µm, cm and m are converted.
+    """
+
+    heading = "Phi scale"
+    methodology = "Grain sizes were expressed as φ = -log₂(d / 1 mm) (Krumbein 1934)."
+    references = (
+        "Krumbein, W. C. (1934). Size frequency distributions of sediments. Journal of Sedimentary Petrology 4, 65–77.",
+    )
+    changes = "columns"
+    transform = True
+    example = """
+        data: {table: "diameter\\n0.5\\n0.25\\n2\\n0.125"}
+        transforms:
+          - {type: phi, columns: diameter}
+        steps:
+          - {type: describe, columns: phi_diameter}
+    """
+
+    columns: Names = Field(description="Diameters.")
+
+    def needs(self) -> Needs:
+        return Needs({"columns": Numbers(sign="positive", constant=True)}, missing="keep")
+
+    def run(self, data: Inputs) -> Result:
+        from geopipe.dataset.selectors import fold
+        from geopipe.dataset.variable import Rescaled
+
+        added = []
+        for column in data.columns():
+            factor = MILLIMETRES.get(fold(column.unit or "mm"))
+            if factor is None:
+                raise Refusal(
+                    f"'{column.name}' is in {column.unit}, but phi needs a diameter in mm, µm, cm or m.", "columns"
+                )
+            in_mm = column.but(unit=column.unit or "mm")
+            if factor != 1:
+                in_mm = data.rescaled(column, Rescaled("linear", column.facts(), 0, 1 / factor), column.title, "mm")
+            added.append(data.rescaled(in_mm, Rescaled("log", in_mm.facts(), 0, 0.5), column.title, "φ"))
+        return Result(f"Put {wording.listing(column.title for column in added)} on the phi scale.", added=added)

@@ -1,0 +1,7 @@
+"""Changing and writing the table."""
+
+STEPS: dict[str, str] = {
+    "filter": "Filter",
+    "derive": "Derive",
+    "export": "Export",
+}

@@ -1,0 +1,58 @@
+from __future__ import annotations
+
+from pydantic import Field
+
+from geopipe import formula as formulas
+from geopipe import wording
+from geopipe.dataset.variable import Scale
+from geopipe.steps import Formula, Inputs, Needs, Refusal, Result, Step
+
+
+class Derive(Step):
+    """Add a column that a formula computes, row by row."""
+
+    heading = "Derived column"
+    changes = "columns"
+    transform = True
+    example = """
+        data: data/mud.csv
+        transforms:
+          - {type: derive, name: metres, formula: depth * 0.3048, unit: m, label: Depth}
+        steps:
+          - {type: describe, columns: metres}
+    """
+
+    name: str = Field(min_length=1, description="The new column's name.")
+    formula: Formula = Field(description="Its value. A condition gives 1 or 0.")
+    unit: str | None = Field(None, description="Its unit.")
+    label: str | None = Field(None, description="Its name in sentences and on axes.")
+    scale: Scale | None = Field(None, description="Its scale. Default: an angle's if it is made from one, else ratio.")
+
+    def promises(self) -> list[str]:
+        return [self.name]
+
+    def needs(self) -> Needs:
+        return Needs(formulas=["formula"], least_rows=0)
+
+    def run(self, data: Inputs) -> Result:
+        from geopipe.dataset import lineage
+        from geopipe.dataset.column import Column
+
+        tree = formulas.parse(self.formula)
+        try:
+            values = data.formulas.numbers(tree)
+        except Refusal as refusal:
+            raise refusal.under("formula") from None
+        sources = [data.formulas.find(name) for name in tree.column_names()]
+        # Strike + 90 is still an angle, and must not slip into a linear method.
+        turned = [source for source in sources if source.period and tree.kind in ("+", "-", "column")]
+        column = Column(
+            name=self.name,
+            label=self.label or "",
+            unit=self.unit or (turned[0].unit if turned else None),
+            scale=self.scale or (turned[0].scale if turned else "ratio"),
+            values=values,
+            imputed=lineage.inherited(*sources),
+        )
+        finding = f"Computed {column.title} = {self.formula} in {wording.count(len(column.present), 'row')}."
+        return Result(finding, subject=column.title, added=[column])
