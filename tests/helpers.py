@@ -1,0 +1,40 @@
+"""Short ways to run steps in a test."""
+
+from pathlib import Path
+
+import pandas as pd
+
+import geopipe
+
+ROOT = Path(__file__).parent.parent
+CLASSIC = ROOT / "tests" / "data" / "classic"
+RECIPES = ROOT / "recipes"
+
+
+def run(data, *steps, source=None, **recipe):
+    """`data` is a mapping of columns, a DataFrame, delimited text or a path. No figure or report is made."""
+    source = dict(source or {})
+    if isinstance(data, str | Path):
+        source["table" if isinstance(data, str) else "path"] = data
+        data = None
+    elif data is not None:
+        data = pd.DataFrame(data)
+    steps = [{"figures": False} | step for step in steps]
+    return geopipe.run({"data": source or None, "steps": steps} | recipe, data, formats=())
+
+
+def last(data, *steps, **options):
+    """The last step's record in results.json, which must have run."""
+    done = run(data, *steps, **options)
+    assert not done.problems, "\n".join(map(str, done.problems))
+    return list(done.steps.values())[-1]
+
+
+def refusal(data, *steps, **options):
+    """The message of a run that must be refused."""
+    try:
+        problems = run(data, *steps, **options).problems
+    except geopipe.RecipeError as error:
+        problems = error.problems
+    assert problems, "it was not refused"
+    return "\n".join(problem.message for problem in problems)
