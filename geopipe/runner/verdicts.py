@@ -62,7 +62,8 @@ def _summary(groups: dict[str, Outcome], by: str) -> Table:
     last = [key for key in ("p", "p_adjusted", "reject") if key in keys]
     keys = [key for key in keys if key not in last][: SUMMARY_COLUMNS - len(last)] + last
     headings = {"p_adjusted": "p (Holm)", "reject": "H0 rejected", "r2": "r²"}
-    columns: dict[str, list[Any]] = {by: list(groups), "n": [group.n for group in groups.values()]} | {
+    columns: dict[str, list[Any]] = {by: list(groups), "n": [group.n for group in groups.values()]}
+    columns |= {
         headings.get(key, key.replace("_", " ")): [group.values.get(key) for group in groups.values()] for key in keys
     }
     return Table("levels", f"The result in each level of {by}.", columns, p_values=("p", "p (Holm)"))

@@ -45,7 +45,7 @@ def detect(name: str, names: Array) -> tuple[Array | None, str]:
         return None, ""
     differing = np.flatnonzero((readings[0] != readings[1]) & (misses[0] == misses[1]))
     mixed = min(misses) > int(np.isnan(np.fmin(*readings)).sum())
-    unsure = [index for index in differing if not np.isnan(readings[0][index])] or ([0] if mixed else [])
+    unsure = [index for index in differing.tolist() if not np.isnan(readings[0][index])] or ([0] if mixed else [])
     if unsure:
         text = str(names[unsure[0]])
         mark = next((sign for sign in text if not sign.isalnum()), "/")
