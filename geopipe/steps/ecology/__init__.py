@@ -1,3 +1,6 @@
 """Assemblages and cores."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {
+    "hellinger": "Hellinger",
+    "presence": "Presence",
+}

@@ -1,0 +1,23 @@
+"""What the steps on counts and percentages share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from geopipe.steps import Inputs, Refusal
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array
+
+
+def row_totals(data: Inputs) -> Array:
+    """Refuses an empty row, which has no proportions."""
+    first, *others = (column.values for column in data.columns())
+    totals: Array = sum(others, first)
+    if (empty := totals == 0).any():
+        raise Refusal(
+            f"Every column is zero in {data.rows.locate(empty)}, so there are no proportions to take. Leave barren "
+            "samples out with `filter` or `where`.",
+            "columns",
+        )
+    return totals
