@@ -1,0 +1,69 @@
+"""Distances between rows: all at once, or a tile at a time so that memory stays linear."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from geopipe.stats import Array, Undefined
+
+Metric = Literal["euclidean", "manhattan", "canberra", "braycurtis"]
+NAMES = {"euclidean": "Euclidean", "manhattan": "Manhattan", "canberra": "Canberra", "braycurtis": "Bray-Curtis"}
+TILE = 384  # rows each way: a tile of doubles stays in the processor's cache
+
+
+def condensed(points: Array, metric: str = "euclidean") -> Array:
+    """The upper triangle, row by row, as SciPy orders it. In Canberra distance, a term of 0/0 counts as 0."""
+    from scipy.spatial.distance import pdist
+
+    distances: Array = pdist(_checked(points, metric), _scipy_name(metric))
+    return distances
+
+
+def tiles(points: Array, metric: str = "euclidean", size: int = TILE) -> Iterator[tuple[slice, slice, Array]]:
+    """Rows, columns and their distances, for the tiles on and above the diagonal. A tile is the caller's to change.
+
+    A tile on the diagonal (`rows == columns`) holds each of its pairs twice.
+    """
+    points = _checked(points, metric)
+    spans = [slice(start, min(start + size, len(points))) for start in range(0, len(points), size)]
+    pairs = ((rows, columns) for at, rows in enumerate(spans) for columns in spans[at:])
+    if metric != "euclidean":
+        from scipy.spatial.distance import cdist
+
+        for rows, columns in pairs:
+            yield rows, columns, cdist(points[rows], points[columns], _scipy_name(metric))
+        return
+    # |a - b|² = |a|² + |b|² - 2ab, as one matrix product. About the median, an outlier costs the rest no precision.
+    points = points - np.median(points, axis=0)
+    squares, ones = np.einsum("ij,ij->i", points, points), np.ones(len(points))
+    left, right = np.column_stack([-2 * points, squares, ones]), np.column_stack([points, ones, squares])
+    for rows, columns in pairs:
+        tile = left[rows] @ right[columns].T
+        np.sqrt(np.abs(tile, out=tile), out=tile)
+        if rows == columns:
+            np.fill_diagonal(tile, 0)
+        yield rows, columns, tile
+
+
+def tile_count(rows: int, size: int = TILE) -> int:
+    across = -(-rows // size)
+    return across * (across + 1) // 2
+
+
+def _scipy_name(metric: str) -> str:
+    return "cityblock" if metric == "manhattan" else metric
+
+
+def _checked(points: Array, metric: str) -> Array:
+    if metric == "braycurtis":
+        if (points < 0).any():
+            raise Undefined("Bray-Curtis distance needs amounts of zero or more, and some values are negative.")
+        if empty := int((~points.any(axis=1)).sum()):
+            raise Undefined(
+                f"Bray-Curtis distance is undefined for a row of zeros only, and there {'are' if empty > 1 else 'is'} "
+                f"{empty:,}. Leave such rows out with `where` or `filter`."
+            )
+    return np.ascontiguousarray(points, dtype=float)
