@@ -58,9 +58,11 @@ def apply(effect: Effect, data: Dataset, stamp: str) -> Dataset:
     if effect.reshaped is not None:
         columns = {column.name: column for column in stamped(effect.reshaped)}
         first = effect.reshaped[0]
-        rows = Rows(np.arange(1, len(first) + 1), first.as_labels())
+        ids = first.as_labels()
+        distinct = np.bincount(ids.codes + 1).max() == 1  # not so when several columns make the key
+        rows = Rows(np.arange(1, len(first) + 1), ids if distinct else None)
         order, series = (name if name in columns else None for name in (data.order, data.series))
-        return Dataset(columns, rows, data.compositions, first.name, order, series, stamp)
+        return Dataset(columns, rows, data.compositions, first.name if distinct else None, order, series, stamp)
     for column in effect.added:
         if (other := data.columns.get(column.name)) is not None:
             whose = f"step '{other.added_by}' has added" if other.added_by else "the data already have"

@@ -11,7 +11,7 @@ from geopipe.dataset.groups import level_codes
 from geopipe.dataset.table import Dataset
 from geopipe.errors import Key, Refusal
 from geopipe.steps.base import Step
-from geopipe.steps.needs import Classes, Color, Needs, Numbers, Role
+from geopipe.steps.needs import Cells, Classes, Color, Needs, Numbers, Role
 
 
 @dataclass
@@ -143,6 +143,10 @@ def _checked(columns: list[Column], role: Role, data: Dataset, parameter: str) -
         return [_as_classes(column) for column in columns]
     if isinstance(role, Color):
         return [_as_classes(column) if column.categorical else column for column in columns]
+    if isinstance(role, Cells) and not role.any_flaw:
+        for column in columns:
+            if column.flaw and not column.labels:
+                raise Refusal(column.flaw)
     if isinstance(role, Numbers):
         for column in columns:
             if column.flaw:

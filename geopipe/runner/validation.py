@@ -52,8 +52,8 @@ def declaration_problems(recipe: Recipe, data: Dataset) -> Iterator[Problem]:
                 yield recipe.problem(refusal.under("data", *key))
 
 
-def column_problems(recipe: Recipe, data: Dataset, names_only: bool = False) -> Iterator[Problem]:
-    promises, altered = Promises(), names_only
+def column_problems(recipe: Recipe, data: Dataset) -> Iterator[Problem]:
+    promises, altered = Promises(), False
     for planned in recipe.plan:
         if (step := planned.step) is None:
             promises.add(planned.id, ["*"] if planned.key[0] == "transforms" else [f"{planned.id}_*"])
@@ -65,10 +65,11 @@ def column_problems(recipe: Recipe, data: Dataset, names_only: bool = False) -> 
             certain = isinstance(refusal, UnknownName) or not (altered or pending)
             if certain and not promises.explains(refusal):
                 yield recipe.problem(refusal, planned)
-        if needs.source and not names_only:
+        added = step.promises()
+        if needs.source:
             try:
-                tables.read_other(recipe, step, needs.source)
+                added = list(tables.read_other(recipe, step, needs.source).data.columns)
             except Refusal as refusal:
                 yield recipe.problem(refusal, planned)
-        promises.add(planned.id, step.promises())
+        promises.add(planned.id, added)
         altered = altered or step.changes in ("cells", "shape")

@@ -57,10 +57,11 @@ class Color(Role):
 
 @dataclass(frozen=True, kw_only=True)
 class Cells(Role):
-    """Cells as they are, with nothing refused: for keys, point labels and export."""
+    """Cells as they are, censored or stray: for keys, point labels and export."""
 
     optional: bool = True
     typed: bool = False  # a numeric column keeps its text as typed ("007")
+    any_flaw: bool = False  # it only moves the cells, so a column whose numbers are in doubt passes, still in doubt
 
 
 @dataclass(frozen=True)

@@ -3,5 +3,10 @@
 STEPS: dict[str, str] = {
     "filter": "Filter",
     "derive": "Derive",
+    "recode": "Recode",
+    "aggregate": "Aggregate",
+    "pivot": "Pivot",
+    "join": "Join",
+    "interpolate": "Interpolate",
     "export": "Export",
 }

@@ -1,0 +1,74 @@
+"""Combines the cells of each level into one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from geopipe.dataset import rules
+from geopipe.dataset.column import Array, Column, first_seen
+from geopipe.dataset.table import Rows
+from geopipe.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Levels:
+    codes: Array  # from 0, in order of first appearance
+    sizes: Array
+
+    @staticmethod
+    def of(keys: Sequence[Column]) -> Levels:
+        codes = np.zeros(len(keys[0]), np.int32)
+        for labels in (key.as_labels() for key in keys):
+            codes = first_seen(codes.astype(np.int64) * (len(labels.names) + 1) + labels.codes)[0]
+        return Levels(codes, np.bincount(codes))
+
+    def first(self, column: Column) -> Column:
+        """Each level's first cell that is not missing, as it is."""
+        rows = np.flatnonzero(column.labels.codes >= 0 if column.labels else ~column.missing)
+        firsts = np.full(len(self.sizes), len(column))
+        np.minimum.at(firsts, self.codes[rows], rows)
+        return column.take_or_missing(firsts)
+
+    def combine(self, column: Column, how: str, rows: Rows) -> Column | None:
+        """None for labels that differ within a level."""
+        if how == "first":
+            return self.first(column)
+        if column.categorical or not column.numeric:
+            labelled = column.but(labels=column.as_labels())
+            codes, firsts = labelled.as_labels().codes, self.first(labelled)
+            expected = firsts.as_labels()
+            held = np.flatnonzero(codes >= 0)
+            same = labelled.as_labels().names[codes[held]] == expected.names[expected.codes[self.codes[held]]]
+            return firsts if same.all() else None
+        bare = column.but(labels=None, state=None, stray=None, suspects=(), imputed=None)
+        try:
+            rules.refuse_unreadable(column, rows)
+            rules.refuse_censored(column, rows)
+            if how == "sum" and (column.period or column.scale == "time"):
+                raise Refusal(f"'{column.name}' holds {column.scale} data, which have no sum.")
+        except Refusal as refusal:
+            # It blocks the run only if a later step uses it.
+            flaw = f"`aggregate` could not combine this column. {refusal.message}"
+            return bare.but(values=np.full(len(self.sizes), np.nan), flaw=flaw)
+        imputed = None if column.imputed is None else np.bincount(self.codes, column.imputed) > 0
+        scale = "ratio" if column.scale == "count" and how != "sum" else column.scale
+        origin = None if how == "sum" else column.origin
+        return bare.but(values=self._numbers(column, how), imputed=imputed, scale=scale, origin=origin)
+
+    def _numbers(self, column: Column, how: str) -> Array:
+        if column.period:
+            turn = column.values * (2 * np.pi / column.period)
+            east, north = (self._reduce(part, "mean") for part in (np.sin(turn), np.cos(turn)))
+            mean = np.round(np.arctan2(east, north) * column.period / (2 * np.pi), 12) % column.period
+            return np.where(np.hypot(east, north) > 1e-12, mean, np.nan)
+        return self._reduce(column.values, how)
+
+    def _reduce(self, values: Array, how: str) -> Array:
+        grouped = pd.Series(values).groupby(
+            pd.Categorical.from_codes(self.codes, range(len(self.sizes))), observed=False
+        )
+        return np.asarray(grouped.sum(min_count=1) if how == "sum" else grouped.agg(how))
