@@ -2,4 +2,7 @@
 
 STEPS: dict[str, str] = {
     "alr": "Alr",
+    "clr": "Clr",
+    "ilr": "Ilr",
+    "close": "Close",
 }

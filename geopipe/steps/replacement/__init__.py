@@ -1,3 +1,6 @@
 """Censored cells and zeros."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {
+    "replace_censored": "ReplaceCensored",
+    "replace_zeros": "ReplaceZeros",
+}
