@@ -23,6 +23,12 @@ class Components:
     def explained(self) -> Array:
         return np.asarray(self.eigenvalues / self.eigenvalues.sum())
 
+    @property
+    def broken_stick(self) -> Array:
+        """The share that each axis would expect if the variance were split at random (Frontier 1976)."""
+        axes = len(self.eigenvalues)
+        return np.asarray(np.cumsum(1 / np.arange(axes, 0, -1))[::-1] / axes)
+
     def scores(self, points: Array, axes: int | None = None, *, overwrite: bool = False) -> Array:
         """(rows, axes), on at most the first `axes`. With `overwrite`, they take the place of `points` in memory."""
         weights = self.loadings[:, :axes].T
@@ -62,9 +68,12 @@ def _scatter_root(points: Array, mean: Array) -> Array:
     return np.asarray(lengths[:, None] * vectors[:, real] * np.sqrt(values[real]))
 
 
-def principal_components(points: Array) -> Components:
-    """Of the covariance (n - 1). The largest loading of each axis is positive; axes without variance are left out."""
-    mean = points.mean(axis=0)
+def principal_components(points: Array, about: Array | None = None) -> Components:
+    """Of the covariance (n - 1). The largest loading of each axis is positive; axes without variance are left out.
+
+    `about` takes the place of the mean, for points that are already centred in some other way.
+    """
+    mean = points.mean(axis=0) if about is None else about
     vectors, lengths, _ = np.linalg.svd(_scatter_root(points, mean), full_matrices=False)
     rounding = 4 * np.finfo(float).eps * np.sqrt(len(points)) * (np.abs(mean) @ np.abs(vectors))
     real = lengths > np.maximum(NEGLIGIBLE * lengths.max(initial=0), rounding)
@@ -87,3 +96,18 @@ def principal_coordinates(distances: Array, axes: int = 2) -> Array:
     values, vectors = eigh(inner.T, subset_by_index=(max(n - axes, 0), n - 1), overwrite_a=True, check_finite=False)
     found = (vectors * np.sqrt(np.where(values > NEGLIGIBLE * values[-1], values, 0)))[:, ::-1]
     return np.pad(found * orientation(found), ((0, 0), (0, axes - found.shape[1])))
+
+
+def column_correlations(points: Array, scores: Array) -> Array:
+    """(columns, axes); 0 where either is constant."""
+    centred = scores - scores.mean(axis=0)
+    lengths = np.outer(points.std(axis=0), scores.std(axis=0)) * len(points)
+    products = sum(block @ centred[rows] for rows, block in _centred_blocks(points, points.mean(axis=0)))
+    return np.asarray(products / np.where(lengths > 0, lengths, np.inf))
+
+
+def upright(places: Array, points: Array) -> Array:
+    """A map that may be turned at will, centred and turned to its principal axes."""
+    turned = principal_components(places).scores(places)
+    turned = np.pad(turned, ((0, 0), (0, places.shape[1] - turned.shape[1])))
+    return np.asarray(turned * orientation(column_correlations(points, turned)))

@@ -1,3 +1,10 @@
 """Ordination."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {
+    "pca": "Pca",
+    "sammon": "Sammon",
+    "lle": "Lle",
+    "nlpca": "Nlpca",
+    "nmds": "Nmds",
+    "correspondence": "Correspondence",
+}

@@ -1,0 +1,82 @@
+"""Non-metric multidimensional scaling (Kruskal 1964), by L-BFGS."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import isotonic_regression, minimize
+from scipy.spatial.distance import pdist, squareform
+
+from geopipe.stats import Array, Undefined
+from geopipe.stats.components import principal_coordinates
+from geopipe.stats.maps import Track
+
+MOST_ITERATIONS = 300
+ROUGH, FINE = 1e-5, 1e-10  # the least gain in stress in an iteration: for every start, then for the best
+SAME_STRESS = 5e-4
+
+
+@dataclass(frozen=True)
+class Scaling:
+    places: Array  # their distances have the root mean square of the dissimilarities
+    stress: float
+    repeats: int  # the starts that reached about this stress, the best among them
+
+
+class Stress:
+    """Kruskal's first stress. Tied dissimilarities may take different distances (his primary approach)."""
+
+    def __init__(self, dissimilarities: Array) -> None:
+        self.order = np.argsort(dissimilarities, kind="stable")
+        rises = np.diff(dissimilarities[self.order]) > 1e-12 * dissimilarities.max()
+        if not rises.any():
+            raise Undefined("Every pair of rows is equally dissimilar, so there is no order for a map to keep.")
+        self.tied = np.flatnonzero(np.append(~rises, False) | np.append(False, ~rises))
+        self.tie_ranks = np.append(0.0, np.cumsum(rises))[self.tied]
+
+    def fit(self, distances: Array) -> tuple[Array, Array]:
+        """The pairs in order, and the rising values that come nearest to their distances."""
+        order = self.order.copy()
+        if len(self.tied):
+            pairs = order[self.tied]
+            order[self.tied] = pairs[np.argsort(self.tie_ranks + distances[pairs] / (2 * distances.max()))]
+        return order, isotonic_regression(distances[order]).x
+
+    def __call__(self, places: Array) -> tuple[float, Array]:
+        """With its gradient."""
+        distances = pdist(places)
+        order, fitted = self.fit(distances)
+        errors = distances.copy()
+        errors[order] -= fitted
+        total = float(distances @ distances)
+        stress = float(np.sqrt(errors @ errors / total))
+        errors /= np.maximum(distances, 1e-12, out=distances)
+        pulls = squareform(errors) @ np.column_stack([places, np.ones(len(places))])
+        gradient = pulls[:, -1:] * places - pulls[:, :-1] - stress**2 * len(places) * (places - places.mean(axis=0))
+        return stress, gradient / (total * max(stress, 1e-12))
+
+    def descend(self, start: Array, tolerance: float) -> tuple[float, Array]:
+        def objective(flat: Array) -> tuple[float, Array]:
+            value, gradient = self(flat.reshape(start.shape))
+            return value, gradient.ravel()
+
+        options = {"maxiter": MOST_ITERATIONS, "ftol": tolerance, "gtol": 0}
+        found = minimize(
+            objective, (start / np.linalg.norm(start)).ravel(), jac=True, method="L-BFGS-B", options=options
+        )
+        return float(found.fun), found.x.reshape(start.shape)
+
+
+def nmds(
+    dissimilarities: Array, dimensions: int, starts: int, rng: np.random.Generator, track: Track = iter
+) -> Scaling:
+    """Of condensed dissimilarities. The first start is their principal coordinates, and the others are random."""
+    stress = Stress(dissimilarities)
+    first = principal_coordinates(dissimilarities / dissimilarities.max(), dimensions)
+    first += rng.normal(0, 1e-6, first.shape)  # an axis without extent could never gain any
+    ends = [stress.descend(rng.normal(size=first.shape) if start else first, ROUGH) for start in track(range(starts))]
+    rough, places = min(ends, key=lambda end: end[0])
+    best, places = stress.descend(places, FINE)
+    places *= np.linalg.norm(dissimilarities) / np.linalg.norm(pdist(places))
+    return Scaling(places, best, sum(value < rough + SAME_STRESS for value, _ in ends))

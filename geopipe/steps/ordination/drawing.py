@@ -1,0 +1,131 @@
+"""Scree plots, biplots, Shepard diagrams, and curves in the ternary diagram."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from geopipe.charts import basics
+from geopipe.charts.ordination import score_map
+from geopipe.dataset import lineage
+from geopipe.dataset.column import Array
+from geopipe.figures.spec import Arrows, Axis, Dash, Figure, Layer, Line, Panel, Points, Rule, Texts
+from geopipe.steps.inputs import Inputs
+
+MOST_BARS = 20
+MOST_ARROWS = 15
+MOST_NAMES = 40
+MOST_POINT_LABELS = 400
+MOST_PAIRS = 200_000
+MARGIN = 0.1  # of the map's extent, for the names at its edge
+
+
+def specimen_map(
+    data: Inputs, caption: str, scores: Array, labels: Sequence[str], over: Sequence[Layer] = ()
+) -> Figure:
+    layers = list(over)
+    if scores.shape[1] > 1 and (label := data.optional("label")):
+        outermost = np.argsort(-np.hypot(scores[:, 0], scores[:, 1]), kind="stable")[:MOST_POINT_LABELS]
+        x, y = scores[outermost, :2].T
+        layers.append(Texts(x, y, label.take(outermost).texts(), "muted", 7, "free"))
+    return score_map(caption, scores, labels, data.optional("color"), layers)
+
+
+def _with_columns(
+    data: Inputs, caption: str, scores: Array, labels: Sequence[str], marks: Layer, tips: Array, names: Sequence[str]
+) -> Figure:
+    corners = np.array([tips.min(axis=0), tips.max(axis=0)])
+    room = corners + MARGIN * np.ptp(corners, axis=0).max() * np.array([[-1.5, -0.5], [1.5, 0.5]])
+    texts = Texts(tips[:, 0], tips[:, 1], names, side="free")
+    figure = specimen_map(data, caption, scores, labels, [marks, texts, Line(room[:, 0], room[:, 1], opacity=0)])
+    panel = figure.panels[0]
+    origin: list[Layer] = [Rule(x=0, color="faint"), Rule(y=0, color="faint")]
+    return replace(figure, panels=[replace(panel, layers=[*origin, *panel.layers])], aspect=max(figure.aspect, 0.7))
+
+
+def biplot(data: Inputs, scores: Array, labels: Sequence[str], names: Sequence[str], loadings: Array) -> Figure:
+    """Gabriel's distance biplot."""
+    if scores.shape[1] == 1:
+        return specimen_map(data, "Scores on the only component.", scores, labels)
+    lengths = np.hypot(loadings[:, 0], loadings[:, 1])
+    shown = np.argsort(-lengths.round(9), kind="stable")[:MOST_ARROWS]
+    reach = np.maximum(scores[:, :2].max(axis=0), -scores[:, :2].min(axis=0))
+    reach = np.maximum(reach, 0.6 * reach.max())
+    stretch = float(f"{0.95 * (reach / np.abs(loadings[shown, :2]).max(axis=0)).min():.2g}")
+    tips = stretch * loadings[shown, :2]
+    which = f"the {len(shown)} longest of the {len(names):,}" if len(shown) < len(names) else "the"
+    caption = (
+        f"Distance biplot: points that lie close are alike. Arrows are {which} loadings, times {stretch:g}, and point "
+        "the way that each column rises."
+    )
+    return _with_columns(
+        data, caption, scores, labels, Arrows(tips[:, 0], tips[:, 1]), tips, [names[at] for at in shown]
+    )
+
+
+def joint_map(
+    data: Inputs, caption: str, scores: Array, labels: Sequence[str], names: Sequence[str], places: Array, weight: Array
+) -> Figure:
+    """Rows and columns as points. The columns of most `weight` are named."""
+    if scores.shape[1] == 1:
+        return specimen_map(data, "Scores on the only axis.", scores, labels)
+    shown = np.argsort(-weight, kind="stable")[:MOST_NAMES]
+    if len(shown) < len(names):
+        caption += f" The {len(shown)} that matter most, of {len(names):,}, are drawn."
+    tips = places[shown, :2]
+    crosses = Points(tips[:, 0], tips[:, 1], "ink", marker="+", size=5)
+    return _with_columns(data, caption, scores, labels, crosses, tips, [names[at] for at in shown])
+
+
+def scree(explained: Array, of: str, axis: str, expected: Array | None = None) -> Figure:
+    at = np.arange(1, min(len(explained), MOST_BARS) + 1)
+    layers: list[Layer] = [basics.bars(at, 100 * explained[: len(at)], opacity=0.85)]
+    caption = (
+        f"The share of the {of} on each axis"
+        + f", for the first {len(at)} of {len(explained):,}" * (len(at) < len(explained))
+        + "."
+    )
+    if expected is not None and len(at) > 1:
+        layers += [
+            Line(at, 100 * expected[: len(at)], label="Broken stick", dash="dashed"),
+            Points(at, 100 * expected[: len(at)], "ink", size=4),
+        ]
+        caption += " A bar above the broken stick holds more than a random split would give it."
+    x = Axis(axis, low=0.4, high=len(at) + 0.6, ticks={number: str(number) for number in at.tolist()})
+    return Figure(caption, [Panel(layers, x, Axis(f"Share of {of} (%)", low=0))], aspect=0.42)
+
+
+def ternary_curves(data: Inputs, caption: str, points: Array, curves: Mapping[str, Array]) -> Figure:
+    """`points` and `curves` are log-ratios of three parts."""
+    from geopipe.charts.ternary import Ternary
+
+    color = data.optional("color")
+    parts, shares = lineage.points_to_original(data.columns(), points)
+    diagram = Ternary(parts)
+    layers: list[Layer] = [basics.points(*diagram.place(shares), color)]
+    dashes: tuple[Dash, ...] = ("solid", "dashed")
+    for (name, curve), dash in zip(curves.items(), dashes, strict=False):
+        layers.append(Line(*diagram.place(lineage.points_to_original(data.columns(), curve)[1]), "ink", name, dash))
+    return diagram.figure(caption, layers, basics.legend_title(color))
+
+
+def pairs_to_draw(n: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Every pair of rows, or a random choice of them."""
+    if n * (n - 1) // 2 <= MOST_PAIRS:
+        first, second = np.triu_indices(n, 1)
+        return first, second
+    first = rng.integers(n, size=MOST_PAIRS)
+    return first, (first + rng.integers(1, n, size=MOST_PAIRS)) % n
+
+
+def shepard(true: Array, mapped: Array, pairs: int, label: str, fit: Line) -> Figure:
+    """`pairs` is how many there are in all."""
+    which = (
+        f"each of the {pairs:,} pairs of rows"
+        if len(true) == pairs
+        else f"{len(true):,} pairs of rows drawn at random from all {pairs:,}"
+    )
+    caption = f"Shepard diagram, with a point for {which}. The nearer they lie to the line, the more faithful the map."
+    return Figure(caption, [Panel([Points(true, mapped), fit], Axis(label, low=0), Axis("Distance on the map", low=0))])

@@ -1,0 +1,148 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Check, Inputs, Needs, Numbers, Result
+from geopipe.steps.ecology.assemblages import row_totals
+from geopipe.steps.ordination.base import MOST_DIMENSIONS, Ordination, axis_names, score_columns
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array
+    from geopipe.figures.spec import Figure
+
+POOR = 0.2
+NEAR_ZERO = 0.001
+GRADES = (
+    (0.05, "an excellent picture"),
+    (0.1, "a good picture"),
+    (POOR, "a usable picture, though not in its details,"),
+    (float("inf"), "a poor picture"),
+)
+
+
+class Nmds(Ordination):
+    """Non-metric multidimensional scaling: a map that keeps the order of the dissimilarities between rows.
+
+    It minimises Kruskal's first stress, √(Σ (d - d̂)² / Σ d²), where d is a distance on the map and d̂ its monotone
+    regression on the dissimilarities. Tied dissimilarities may take different distances. The data are not transformed.
+    The map is turned to its principal axes, scaled like the dissimilarities, and added as `<id>_1`, `<id>_2`, ...
+
+    Stress is graded as by Clarke (1993). The check `stress` fails above 0.2, and below 0.001, where a map has usually
+    collapsed. `repeated` fails if no second start comes within 0.0005 of the best. It takes up to 3,000 rows; time
+    grows with their square and with `starts`.
+    """
+
+    heading = "Non-metric multidimensional scaling"
+    methodology = (
+        "Dissimilarities were mapped by non-metric multidimensional scaling (Kruskal 1964), keeping the best of "
+        "several starts, and the stress was graded as by Clarke (1993)."
+    )
+    references = (
+        "Clarke, K. R. (1993). Non-parametric multivariate analyses of changes in community structure. Australian "
+        "Journal of Ecology 18, 117–143.",
+        "Kruskal, J. B. (1964). Multidimensional scaling by optimizing goodness of fit to a nonmetric hypothesis. "
+        "Psychometrika 29, 1–27.",
+    )
+    gives = {"stress": "Kruskal's first stress, as a fraction.", "repeats": "How many starts reached it."}
+    figure_names = ("map", "shepard")
+    check_names = ("stress", "repeated")
+    example = """
+        data: data/peat_mites.csv
+        steps:
+          - {type: nmds, columns: Brachy..Trimalc2, color: shrubs, starts: 10}
+    """
+
+    distance: Literal["braycurtis", "euclidean", "manhattan", "canberra"] = Field(
+        "braycurtis", description="The dissimilarity between two rows."
+    )
+    dimensions: int = Field(2, ge=1, le=MOST_DIMENSIONS, description="How many axes the map has.")
+    starts: int = Field(20, ge=1, le=1000, description="The first is from principal coordinates, the others random.")
+
+    def needs(self) -> Needs:
+        instead = "Use `correspondence`, or `pca` after `hellinger`, which take any number."
+        limits = {"least_rows": 2 * self.dimensions + 2, "most_rows": 3_000, "instead": instead}
+        if self.distance == "braycurtis":
+            return self.needing(Numbers(least=2, constant=True, sign="nonnegative"), **limits)
+        return self.euclidean_needs(**limits)
+
+    def run(self, data: Inputs) -> Result:
+        from geopipe.stats import distances
+        from geopipe.stats.components import upright
+        from geopipe.stats.nmds import nmds
+        from geopipe.steps.ordination import reading
+
+        points, name = data.matrix(), distances.NAMES[self.distance]
+        if self.distance == "braycurtis":
+            row_totals(data)  # refuses barren rows
+        dissimilarities = distances.condensed(points, self.distance)
+        found = nmds(dissimilarities, self.dimensions, self.starts, data.rng, data.track)
+        places = upright(found.places, points)
+        axes = axis_names("NMDS", places)
+        meaning, table = reading.read_map(data.columns(), points, places, axes)
+        stress = f"stress {found.stress:.3f}" if found.stress >= NEAR_ZERO else f"stress below {NEAR_ZERO}"
+        grade = next(words for limit, words in GRADES if found.stress < limit) if found.stress >= NEAR_ZERO else "a map"
+        finding = (
+            f"Non-metric scaling in {wording.count(self.dimensions, 'dimension')} gives {grade} of the {name} "
+            f"dissimilarities between the {data.n:,} rows ({stress}). {meaning}"
+        )
+        caption = f"Non-metric scaling of {name} dissimilarities ({stress}). Points that lie close are alike."
+        return Result(
+            finding,
+            {"stress": found.stress, "repeats": found.repeats},
+            checks=[_stress_check(found.stress), self._repeated(found.repeats)],
+            tables=[table],
+            figures={
+                "map": lambda: self._map(data, caption, points, places, axes),
+                "shepard": lambda: _shepard(dissimilarities, places, f"{name} dissimilarity"),
+            },
+            added=score_columns(data, places, axes),
+        )
+
+    def _repeated(self, repeats: int) -> Check:
+        if repeats > 1:
+            return Check("repeated", True, f"{repeats} of the {self.starts} starts reached this stress.")
+        return Check("repeated", False, "Only one start reached this stress, so more `starts` may find a better map.")
+
+    def _map(self, data: Inputs, caption: str, points: Array, places: Array, axes: list[str]) -> Figure:
+        from geopipe.steps.ordination import drawing, reading
+
+        if self.distance != "braycurtis":
+            return drawing.specimen_map(data, caption, places, axes)
+        present = points.max(axis=0) > 0
+        names = [name for name, seen in zip(reading.plain_names(data.columns()), present, strict=True) if seen]
+        totals = points.sum(axis=0)[present]
+        caption += " A cross marks each column's mean place, weighted by its amounts."
+        return drawing.joint_map(
+            data, caption, places, axes, names, (points.T @ places)[present] / totals[:, None], totals
+        )
+
+
+def _stress_check(stress: float) -> Check:
+    if stress >= POOR:
+        return Check("stress", False, f"Above a stress of {POOR} a map can mislead; more `dimensions` would lower it.")
+    if stress < NEAR_ZERO:
+        message = (
+            "A stress so near zero means that the rows are too few, vary in no more dimensions than the map has, or "
+            "fall into separate groups that it has collapsed; see the Shepard diagram."
+        )
+        return Check("stress", False, message)
+    return Check("stress", True, f"The stress is below {POOR}.")
+
+
+def _shepard(dissimilarities: Array, places: Array, label: str) -> Figure:
+    import numpy as np
+
+    from geopipe.figures.spec import Line
+    from geopipe.stats.distances import condensed
+    from geopipe.stats.nmds import Stress
+    from geopipe.steps.ordination import drawing
+
+    mapped = condensed(places)
+    order, fitted = Stress(dissimilarities).fit(mapped)
+    rises = np.diff(fitted) > 0
+    corners = np.append(True, rises) | np.append(rises, True)
+    fit = Line(dissimilarities[order[corners]], fitted[corners], label="Monotone regression")
+    return drawing.shepard(dissimilarities, mapped, len(mapped), label, fit)

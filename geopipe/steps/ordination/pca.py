@@ -1,0 +1,185 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from geopipe import wording
+from geopipe.steps import Inputs, Needs, Result, Table
+from geopipe.steps.ordination.base import Ordination, axis_names, score_columns
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array
+    from geopipe.figures.spec import Figure
+    from geopipe.stats.components import Components
+    from geopipe.steps.ordination.reading import Originals
+
+MOST_READ = 3
+MOST_TABULATED = 12
+
+
+class Pca(Ordination):
+    """Principal components: the uncorrelated directions in which the rows vary most.
+
+    They are the eigenvectors of the covariance matrix. Columns are centred but not scaled, so put `zscore` first if
+    their units differ. A composition given by its name is analysed in clr coordinates. The largest loading of each
+    axis is positive, axes without variance are left out, and scores are added as `<id>_1`, `<id>_2`, ...
+
+    An axis is described by the columns whose loading is at least half its largest. Two axes are called alike when their
+    variances differ by less than √(2/n) of the larger (North's rule of thumb).
+    """
+
+    heading = "Principal components"
+    methodology = (
+        "Principal components were taken from the covariance matrix (Jolliffe 2002), compared with the broken-stick "
+        "model (Jackson 1993), and drawn as a distance biplot (Gabriel 1971)."
+    )
+    references = (
+        "Gabriel, K. R. (1971). The biplot graphic display of matrices with application to principal component "
+        "analysis. Biometrika 58, 453–467.",
+        "Jackson, D. A. (1993). Stopping rules in principal components analysis: a comparison of heuristical and "
+        "statistical approaches. Ecology 74, 2204–2214.",
+        "Jolliffe, I. T. (2002). Principal Component Analysis, 2nd edition. Springer, New York.",
+    )
+    gives = {
+        "eigenvalues": "The variance along each axis.",
+        "explained": "Each axis's fraction of the total variance.",
+        "loadings": "By axis (1, 2, ...) and then by column, or by part for a composition given by its name.",
+        "original": "For the first three axes, `low` and `high`: the points one standard deviation either side of the "
+        "centre, by measured column, in its units. Compositions are closed to 100; empty if their units differ.",
+    }
+    figure_names = ("biplot", "scree", "ternary")
+    example = """
+        data:
+          path: data/skye_afm.csv
+          compositions: {afm: [A, F, M]}
+        steps:
+          - {type: pca, columns: afm}
+    """
+
+    def needs(self) -> Needs:
+        return self.euclidean_needs(least_rows=3)
+
+    def run(self, data: Inputs) -> Result:
+        import numpy as np
+
+        from geopipe.charts.ordination import axis_labels
+        from geopipe.stats.components import principal_components
+        from geopipe.steps.ordination import drawing, reading
+
+        columns, points = data.columns(), data.matrix()
+        found = principal_components(points)
+        scores = found.scores(points, overwrite=True)
+        axes = axis_names("PC", scores)
+        names, loadings = reading.by_part(columns, found.loadings)
+        reaches = (found.loadings * np.sqrt(found.eigenvalues)).T[:MOST_READ]
+        ends = reading.originals(
+            columns, found.mean + np.array([0 * reaches[0], *(s * r for r in reaches for s in (-1, 1))])
+        )
+        keys = [column.name for column in columns]
+        values = {
+            "eigenvalues": found.eigenvalues,
+            "explained": found.explained,
+            "loadings": {
+                str(k): dict(zip(keys, axis, strict=True)) for k, axis in enumerate(found.loadings.T.tolist(), 1)
+            },
+            "original": _original_values(ends) if ends else {},
+        }
+        figures = {
+            "biplot": lambda: drawing.biplot(data, scores, axis_labels(found.explained[:2]), names, loadings),
+            "scree": lambda: drawing.scree(found.explained, "variance", "Principal component", found.broken_stick),
+        }
+        if ends and ends.ternary:
+            figures["ternary"] = lambda: _ternary(data, found, scores)
+        finding = _finding(found, data.n, names, loadings, ends)
+        tables = _tables(data, found, axes, ends)
+        return Result(finding, values, tables=tables, figures=figures, added=score_columns(data, scores, axes))
+
+
+def _original_values(ends: Originals) -> dict[str, dict[str, dict[str, float]]]:
+    names = [variable.name for variable in ends.variables]
+    points = [dict(zip(names, point, strict=True)) for point in ends.values[1:].tolist()]
+    pairs = zip(points[::2], points[1::2], strict=True)
+    return {str(axis): {"low": low, "high": high} for axis, (low, high) in enumerate(pairs, 1)}
+
+
+def _finding(found: Components, n: int, names: list[str], loadings: Array, ends: Originals | None) -> str:
+    from geopipe.steps.ordination.reading import contrast
+
+    shares = found.explained
+    leading = int((shares > found.broken_stick).argmin())
+    read = min(max(leading, 2), MOST_READ, len(shares))
+    sentences = [
+        f"PC1 holds {wording.percent(shares[0])} of the variance (n = {n:,}) and {contrast(names, loadings[:, 0])}."
+    ]
+    if ends and (changes := _changes(ends, names, loadings[:, 0])):
+        sentences.append(f"Moving from one standard deviation below its centre to one above takes {changes}.")
+    sentences += [
+        f"PC{k + 1} ({wording.percent(shares[k])}) {contrast(names, loadings[:, k])}." for k in range(1, read)
+    ]
+    if len(shares) == 1:
+        return " ".join([*sentences, "The rows vary in no other direction."])
+    if leading > 1:
+        verdict = f"the first {leading} hold more than a random split would give them (broken stick)"
+    else:
+        verdict = (
+            f"{'only PC1 holds' if leading else 'not even PC1 holds'} more than a random split would give it (broken "
+            "stick)"
+        )
+    together = (
+        f"Together these {read} axes hold {wording.percent(shares[:read].sum())}; of all {len(shares):,}, {verdict}"
+    )
+    sentences.append(f"{together if read < len(shares) else verdict[0].upper() + verdict[1:]}.")
+    gaps = (1 - shares[1:] / shares[:-1])[:read].tolist()
+    if alike := [k for k, gap in enumerate(gaps, 1) if gap < (2 / n) ** 0.5]:
+        sentences.append(
+            f"PC{alike[0]} and PC{alike[0] + 1} are too alike in variance for this sample to fix their directions."
+        )
+    return " ".join(sentences)
+
+
+def _changes(ends: Originals, names: list[str], weights: Array) -> str:
+    """Of the columns that rise and fall most along the first axis."""
+    titles = [variable.title for variable in ends.variables]
+    extremes = dict.fromkeys(int(at) for at in (weights.argmax(), weights.argmin()))
+    strong = [names[at] for at in extremes if abs(weights[at]) > 0.3 * abs(weights).max()]
+    return wording.listing(ends.change(titles.index(name), 1, 2) for name in strong if name in titles)
+
+
+def _tables(data: Inputs, found: Components, axes: list[str], ends: Originals | None) -> list[Table]:
+    shares = 100 * found.explained
+    variances: dict[str, Any] = {
+        "Axis": axes,
+        "Variance": found.eigenvalues,
+        "Share (%)": shares,
+        "Cumulative (%)": shares.cumsum(),
+        "Broken stick (%)": 100 * found.broken_stick,
+    }
+    weights = dict(zip(axes[:MOST_TABULATED], found.loadings.T, strict=False))
+    cut = f", for the first {MOST_TABULATED} axes" * (len(axes) > MOST_TABULATED)
+    tables = [
+        Table("variance", "The variance along each axis.", variances),
+        Table(
+            "loadings",
+            f"Loadings, as vectors of unit length{cut}.",
+            {"Column": [c.title for c in data.columns()]} | weights,
+        ),
+    ]
+    if ends:
+        headings = ["Centre", *(f"{axis} {side}1 SD" for axis in axes[:MOST_READ] for side in "-+")]
+        caption = "The centre, and one standard deviation either way along each axis, in the original units."
+        tables.append(ends.table("original", caption, headings))
+    return tables
+
+
+def _ternary(data: Inputs, found: Components, scores: Array) -> Figure:
+    import numpy as np
+
+    from geopipe.charts.ordination import axis_labels
+    from geopipe.steps.ordination.drawing import ternary_curves
+
+    reach = max(scores[:, 0].max(), -scores[:, 0].min())
+    curves = {
+        label: found.mean + np.outer(np.linspace(-reach, reach, 200) * length, axis)
+        for label, axis, length in zip(axis_labels(found.explained), found.loadings.T, (1.3, 0.7), strict=False)
+    }
+    caption = "The principal axes, which are straight in log-ratios and curved here. They cross at the centre."
+    return ternary_curves(data, caption, data.matrix(), curves)

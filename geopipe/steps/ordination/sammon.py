@@ -1,0 +1,128 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Check, Inputs, Needs, Result
+from geopipe.steps.ordination.base import (
+    MOST_DIMENSIONS,
+    VENNA_KASKI,
+    Ordination,
+    axis_names,
+    refuse_more_dimensions,
+    score_columns,
+)
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array
+    from geopipe.figures.spec import Figure
+
+NEIGHBORS = 10
+GRADES = ((0.01, "closely"), (0.05, "fairly well"), (0.1, "only roughly"), (float("inf"), "poorly"))
+
+
+class Sammon(Ordination):
+    """Sammon's nonlinear map: place the rows so that their distances are kept, the short ones above all.
+
+    It minimises the stress Σ (δ - d)² / δ over Σ δ, where δ is the Euclidean distance between two rows and d their
+    distance on the map, by L-BFGS from the principal components. Repeated rows count once and share a place. The map
+    is turned to its principal axes, which are added as `<id>_1`, `<id>_2`, ...
+
+    The root of the stress is the typical relative error of a distance. Distances are said to be kept closely below a
+    stress of 0.01, fairly well below 0.05, and roughly below 0.1. It takes up to 15,000 rows, which need 450 MB.
+    """
+
+    heading = "Sammon map"
+    methodology = (
+        "Euclidean distances were mapped by the method of Sammon (1969), starting from the principal components, and "
+        "the map's neighbourhoods were judged by their trustworthiness (Venna and Kaski 2001)."
+    )
+    references = (
+        "Sammon, J. W. (1969). A nonlinear mapping for data structure analysis. IEEE Transactions on Computers C-18, "
+        "401–409.",
+        VENNA_KASKI,
+    )
+    gives = {
+        "stress": "Sammon's stress: 0 for a perfect map.",
+        "linear_stress": "The same for as many principal components.",
+        "trustworthiness": "As in `lle`, at 10 neighbours, or at a third of the rows if that is fewer.",
+    }
+    figure_names = ("map", "shepard")
+    check_names = ("converged",)
+    example = """
+        data: data/iris.csv
+        transforms:
+          - {id: z, type: zscore, columns: sepal_length..petal_width}
+        steps:
+          - {type: sammon, columns: z, color: species}
+    """
+
+    dimensions: int = Field(2, ge=1, le=MOST_DIMENSIONS, description="How many axes the map has.")
+
+    def needs(self) -> Needs:
+        instead = "Use `pca` or `nlpca`, which take any number, or choose rows with `where`."
+        return self.euclidean_needs(least_rows=self.dimensions + 2, most_rows=15_000, instead=instead)
+
+    def run(self, data: Inputs) -> Result:
+        from geopipe.stats import maps
+        from geopipe.stats.components import upright
+        from geopipe.stats.sammon import sammon
+        from geopipe.steps.ordination import drawing, reading
+
+        points = data.matrix()
+        refuse_more_dimensions(self.dimensions, points.shape[1])
+        first, which = maps.distinct_rows(points, self.dimensions + 2)
+        distinct = points[first]
+        found = sammon(distinct, self.dimensions, data.rng, data.track)
+        places = upright(found.places[which], points)
+        neighbors = min(NEIGHBORS, len(first) // 3)
+        trust = maps.trustworthiness(distinct, found.places, neighbors, data.track)
+        axes = axis_names("Sammon axis ", places)
+        meaning, table = reading.read_map(data.columns(), points, places, axes)
+        size = (
+            f"A Sammon map in {wording.count(self.dimensions, 'dimension')} keeps the distances between the {data.n:,} "
+            "rows"
+        )
+        if found.stress < 1e-12:
+            finding = f"{size} exactly, since they vary in no more directions than that. {meaning}"
+        else:
+            grade = next(word for limit, word in GRADES if found.stress < limit)
+            finding = (
+                f"{size} {grade}: a distance is typically out by {wording.percent(found.stress**0.5, 2)} (stress "
+                f"{wording.number(found.stress, 2)}, against {wording.number(found.linear_stress, 2)} for principal "
+                f"components). Its trustworthiness at {wording.count(neighbors, 'neighbour')} is "
+                f"{wording.fraction(trust)}. {meaning}"
+            )
+        settled = (
+            "The stress had stopped falling."
+            if found.converged
+            else "The stress was still falling when the search ended, so a slightly better map exists."
+        )
+        caption = "Sammon map. Only the distances between points have meaning."
+        return Result(
+            finding,
+            {"stress": found.stress, "linear_stress": found.linear_stress, "trustworthiness": trust},
+            checks=[Check("converged", found.converged, settled)],
+            notes=reading.repeats_note(data.n, len(first)),
+            tables=[table],
+            figures={
+                "map": lambda: drawing.specimen_map(data, caption, places, axes),
+                "shepard": lambda: _shepard(data, distinct, found.places),
+            },
+            added=score_columns(data, places, axes),
+        )
+
+
+def _shepard(data: Inputs, points: Array, places: Array) -> Figure:
+    import numpy as np
+
+    from geopipe.figures.spec import Line
+    from geopipe.steps.ordination import drawing
+
+    first, second = drawing.pairs_to_draw(len(points), data.rng)
+    true, mapped = (np.sqrt(sum((x[first] - x[second]) ** 2 for x in space.T)) for space in (points, places))
+    ends = [0, float(true.max())]
+    pairs = len(points) * (len(points) - 1) // 2
+    return drawing.shepard(true, mapped, pairs, "Distance in the data", Line(ends, ends, label="A perfect map"))
