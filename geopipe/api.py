@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import json
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -12,10 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from geopipe import session
 from geopipe.figures.easel import Easel
-from geopipe.product import EXIT_STATUS, Options
+from geopipe.product import FORMATS, Options, Product
+from geopipe.production import produce
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from geopipe.runner.pipeline import Record
 
 FilePath = str | os.PathLike[str]
 
@@ -23,21 +25,14 @@ FilePath = str | os.PathLike[str]
 class Run:
     """A finished run. In a notebook it shows as the report."""
 
-    def __init__(self, finished: session.Finished) -> None:
-        self._finished = finished
-        self.files = finished.product.files
-        self.status = finished.product.status
-        self.exit_status = EXIT_STATUS[self.status]
-        self.problems = finished.product.problems
-
-    @cached_property
-    def results(self) -> dict[str, Any]:
-        """The content of `results.json`."""
-        return dict(json.loads(self.files["results.json"]))
-
-    @property
-    def steps(self) -> dict[str, Any]:
-        return dict(self.results["steps"])
+    def __init__(self, product: Product, record: Record) -> None:
+        self._product, self._record = product, record
+        self.results = product.results  # the content of results.json
+        self.steps: dict[str, Any] = self.results["steps"]
+        self.status: str = self.results["status"]
+        self.exit_status = product.exit_status
+        self.problems = product.problems
+        self.files = product.files
 
     def __getitem__(self, key: str) -> Any:
         return self.results[key]
@@ -45,12 +40,11 @@ class Run:
     @cached_property
     def table(self) -> pd.DataFrame:
         """The data as the last step left them, with every added column."""
-        assert self._finished.record
-        return self._finished.record.table.to_frame()
+        return self._record.table.to_frame()
 
     def __repr__(self) -> str:
-        lines = [f"{found.id}: {found.text} {found.error}".strip() for found in self._finished.product.findings]
-        return "\n".join([f"{self._finished.product.title} ({self.status})", *lines])
+        lines = [f"{found.id}: {' '.join([*found.texts(), found.error])}".strip() for found in self._product.findings]
+        return "\n".join([f"{self.results['title']} ({self.status})", *lines])
 
     def _repr_html_(self) -> str | None:
         if "report.html" not in self.files:
@@ -74,9 +68,13 @@ def run(
 
     Raises RecipeError if it cannot start. A step that fails gives the status "failed", and an entry in `problems`.
     """
-    loaded = session.open_recipe(recipe if isinstance(recipe, Mapping) else Path(recipe), params)
-    frame = data
-    if isinstance(data, str | os.PathLike):
-        loaded, frame = session.with_data(loaded, Path(data)), None
+    if not set(formats) <= set(FORMATS):
+        raise ValueError(f"formats must be a list from {FORMATS}, not {formats!r}")
+    clock = session.Clock()
+    path, frame = (Path(data), None) if isinstance(data, str | os.PathLike) else (None, data)
     options = Options(tuple(formats), None if templates is None else Path(templates), cache)
-    return Run(session.run(loaded, None if out is None else Path(out), options, Easel(), frame))
+    with session.opened(recipe if isinstance(recipe, Mapping) else Path(recipe), params, path) as loaded:
+        product, record = produce(loaded, options, Easel(), frame)
+        if out is not None:
+            session.deliver(loaded, product, Path(out), clock, from_frame=frame is not None)
+    return Run(product, record)

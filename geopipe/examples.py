@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from geopipe import bundled, session
+from geopipe import bundled
 from geopipe.errors import Problem, RecipeError, suggest
-from geopipe.recipe import document
+from geopipe.recipe import document, loading
 
 
 def paths() -> dict[str, Path]:
@@ -22,7 +22,7 @@ def copy(name: str, folder: Path) -> list[Path]:
     recipe = paths().get(name.removesuffix(".yaml"))
     if recipe is None:
         raise RecipeError([Problem(f"There is no example '{name}'. {suggest(name, paths())}")])
-    data = session.input_paths(session.open_recipe(recipe))
+    data = loading.load(recipe).input_paths()
     sources = [recipe, *data, *[recipe.parent / "data" / "CREDITS.md"] * bool(data)]
     copies = {folder / source.relative_to(recipe.parent): source.read_bytes() for source in sources}
     try:

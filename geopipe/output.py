@@ -11,7 +11,7 @@ import signal
 import tempfile
 import threading
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -31,34 +31,64 @@ OURS = re.compile(
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        listed = json.loads((folder / MANIFEST).read_bytes())
     except (OSError, ValueError, RecursionError):
         return None
-    ours = isinstance(manifest, dict) and manifest.get("written_by") == "geopipe"
-    return manifest if ours and isinstance(manifest.get("files"), dict) else None
+    ours = isinstance(listed, dict) and listed.get("written_by") == "geopipe"
+    return listed if ours and isinstance(listed.get("files"), dict) else None
 
 
 def _owned(folder: Path) -> dict[str, str]:
     """Hashes by path. A run that was killed while moving files in has left its list in its staging folder."""
     owned: dict[str, str] = {}
     for place in (*sorted(folder.glob(f"{STAGING}*")), folder):
-        if manifest := read_manifest(place):
-            owned |= {path: digest for path, digest in manifest["files"].items() if OURS.fullmatch(path)}
+        if listed := read_manifest(place):
+            owned |= {path: digest for path, digest in listed["files"].items() if OURS.fullmatch(path)}
             owned |= {MANIFEST: ""} if place == folder else {}
     return owned
 
 
-def sha256(path: Path) -> str:
+def _content(path: Path) -> bytes | None:
     try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
+        return path.read_bytes()
     except OSError:
-        return ""
+        return None
+
+
+def sha256(path: Path) -> str:
+    return "" if (content := _content(path)) is None else hashlib.sha256(content).hexdigest()
+
+
+def wrote(path: Path) -> bool:
+    folder = path.parent.parent if path.parent.name in ("figures", "tables") else path.parent
+    return path.relative_to(folder).as_posix() in _owned(folder)
+
+
+def manifest(files: Mapping[str, bytes], facts: Mapping[str, Any]) -> bytes:
+    digests = {path: hashlib.sha256(content).hexdigest() for path, content in files.items()}
+    return json.dumps({"written_by": "geopipe", **facts, "files": digests}, indent=1).encode() + b"\n"
+
+
+def write_file(path: Path, content: bytes, is_ours: Callable[[Path], bool]) -> None:
+    """One file outside an output folder, whole or not at all."""
+    draft = path.with_name(f"{STAGING}{os.getpid()}")
+    try:
+        if os.path.lexists(path) and not (path.is_file() and (not path.stat().st_size or is_ours(path))):
+            raise RecipeError(
+                [Problem("This file exists, and would be lost. Move it, or choose another name.", str(path))]
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        os.replace(draft, path)
+    except OSError as error:
+        raise RecipeError([Problem(f"It cannot be written: {error.strerror or error}.", str(path))]) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write(folder: Path, files: Mapping[str, bytes], facts: Mapping[str, Any], inputs: Collection[Path] = ()) -> None:
     """`facts` go into run.json. `inputs` are files that the run read, which it must not replace."""
-    digests = {path: hashlib.sha256(content).hexdigest() for path, content in files.items()}
-    manifest = json.dumps({"written_by": "geopipe", **facts, "files": digests}, indent=1) + "\n"
     try:
         owned = _owned(folder)
         read = {os.path.realpath(path) for path in inputs}
@@ -70,11 +100,9 @@ def write(folder: Path, files: Mapping[str, bytes], facts: Mapping[str, Any], in
             path for path, digest in owned.items() if path not in files and digest and sha256(folder / path) == digest
         ]
         changed = {
-            path: content
-            for path, content in files.items()
-            if path not in owned or sha256(folder / path) != digests[path]
+            path: content for path, content in files.items() if path not in owned or _content(folder / path) != content
         }
-        _commit(folder, changed | {MANIFEST: manifest.encode()}, stale)
+        _commit(folder, changed | {MANIFEST: manifest(files, facts)}, stale)
     except OSError as error:
         message = f"The output cannot be written: {error.strerror or error}. Any earlier output is unchanged."
         raise RecipeError([Problem(message, str(folder))]) from None

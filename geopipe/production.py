@@ -10,7 +10,7 @@ from geopipe.figures.easel import Easel
 from geopipe.product import Options, Product
 from geopipe.recipe import document
 from geopipe.recipe.model import FigureStyle, Recipe
-from geopipe.report import page, rendering, results_file
+from geopipe.report import page, pdf, rendering, results_file
 from geopipe.report.artifacts import Artifacts
 from geopipe.runner.pipeline import Executor, Pipeline, Record
 
@@ -21,12 +21,18 @@ if TYPE_CHECKING:
 def produce(
     recipe: Recipe, options: Options, easel: Easel, frame: pd.DataFrame | None = None
 ) -> tuple[Product, Record]:
+    if "pdf" in options.formats:
+        pdf.require_typst()
+    executor = Executor()
+    if options.cache:
+        from geopipe.cache.steps import CachingEasel, CachingExecutor
+        from geopipe.cache.store import Store
+
+        executor, easel = CachingExecutor(Store()), CachingEasel(easel, Store())
     artifacts = Artifacts(easel, recipe.settings.figures or FigureStyle())
-    record = Pipeline(recipe, frame, Executor()).run(artifacts.add_step)
-    lines = {planned.id: recipe.document.problem("", planned.key).line for planned in recipe.plan}
-    findings = [page.finding(run, lines[run.id]) for run in record.steps]
+    record = Pipeline(recipe, frame, executor).run(artifacts.add_step)
     results = results_file.results(record, artifacts)
-    context = {"results": results, "page": page.page(record, findings, results, artifacts)}
+    context = {"results": results, "page": page.page(record, results, artifacts)}
     files = {
         "results.json": to_json(results, indent=1, inf_nan_mode="null") + b"\n",
         "recipe.resolved.yaml": document.dump(recipe.resolved()).encode(errors="replace"),
@@ -40,6 +46,14 @@ def produce(
         files["report.html"] = rendering.render(
             "report.html", context | {"embed": rendering.embedder(figures)}, options.templates
         )
-    return Product(
-        recipe.title, record.status, findings, record.problems, files | figures | artifacts.table_files
-    ), record
+    if "pdf" in options.formats:
+        files["report.pdf"] = pdf.render(context["page"], figures)
+    product = Product(
+        files | figures | artifacts.table_files,
+        record.problems,
+        [(reading.name, reading.sha256) for reading in record.readings],
+        {run.id: run.seconds for run in record.steps},
+        [run.id for run in record.steps if run.reused],
+    )
+    product.results = results
+    return product, record

@@ -110,5 +110,10 @@ class Source(Model):
         return self
 
     @property
+    def stacks(self) -> bool:
+        """A pattern gets the column `file` even when only one file matches."""
+        return any("*" in path for path in self.path or ())
+
+    @property
     def located(self) -> bool:
         return not (self.path is None and self.table is None and self.url is None)

@@ -90,7 +90,7 @@ def test_awkward_tables_give_a_result_or_a_clear_refusal(name):
     recipe = example(name)
     if "data" not in recipe:
         pytest.skip("it takes no data")
-    record = geopipe.run(recipe, formats=())._finished.record
+    record = geopipe.run(recipe, formats=())._record
     table = record.source.data.to_frame().head(160)
     used = [column for run in record.steps for column in run.outcome.columns if column in table]
     table = table[[*dict.fromkeys([*used, *table])]] if ".." not in str(recipe) else table

@@ -34,7 +34,8 @@ def points(x: ArrayLike, y: ArrayLike, color: Column | None = None, **options: A
         groups = Groups.of(labels)
         return replace(layer, groups=labels.codes, group_names=dict(zip(groups.colors, groups.names, strict=True)))
     low, high = np.fmin.reduce(color.values), np.fmax.reduce(color.values)
-    return replace(layer, shade=color.values, shade_label=color.heading, shade_log=bool(0 < 100 * low < high))
+    skewed = bool(0 < 30 * low < high and np.mean(color.present < high / 10) > 0.5)
+    return replace(layer, shade=color.values, shade_label=color.heading, shade_log=skewed)
 
 
 def legend_title(color: Column | None) -> str:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
 from geopipe import __version__
-from geopipe.cli import console
-from geopipe.errors import RecipeError
-
-PATH = click.Path(path_type=Path)
+from geopipe.cli import console, options
+from geopipe.cli.options import PATH
+from geopipe.errors import Problem, RecipeError
+from geopipe.figures import easel
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -20,80 +21,92 @@ def geopipe() -> None:
     """From a data file to conclusions that you can defend. Start with `geopipe init DATA` or `geopipe examples`."""
 
 
-def _params(settings: tuple[str, ...]) -> dict[str, object]:
-    from geopipe.recipe import document
-
-    params: dict[str, object] = {}
-    for setting in settings:
-        name, equals, value = setting.partition("=")
-        if not equals:
-            raise click.BadParameter(f"'{setting}' should be NAME=VALUE.")
-        params[name.strip()] = document.parse(value, f"--set {name}").values if value.startswith("[") else value
-    return params
-
-
-def _formats(_context: click.Context, _option: click.Parameter, text: str) -> tuple[str, ...]:
-    formats = tuple(name.strip().lower() for name in text.split(","))
-    if not set(formats) <= {"html", "md", "pdf"}:
-        raise click.BadParameter("Choose from html, md and pdf, separated by commas.")
-    return formats
-
-
-set_option = click.option("--set", "settings", multiple=True, metavar="K=V", help="Override one of `params`.")
-data_option = click.option("--data", type=PATH, metavar="FILE", help="Read this file in place of the recipe's.")
-
-
 @geopipe.command()
 @click.argument("recipe", type=PATH)
 @click.option("-o", "--out", type=PATH, metavar="DIR", help="Where to write. Default: out/<recipe name>.")
-@data_option
-@set_option
-@click.option("--format", "formats", default="html,md", callback=_formats, metavar="html,md,pdf", help="The reports.")
-@click.option("--templates", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Your own templates.")
-@click.option("--no-cache", is_flag=True, help="Neither reuse nor store results.")
+@options.data
+@options.params
+@options.formats
+@options.templates
+@options.no_cache
+@click.option("--junit", type=PATH, metavar="FILE", help="Also write the steps as JUnit test cases.")
+@click.option("--watch", is_flag=True, help="Run again whenever the recipe or its data change.")
+@click.option("--each", metavar="PATTERN", help="One report for each matching data file. Quote the pattern.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="With --each: files at a time. Default: one a core.")
+@click.option("--scheduler", metavar="ADDRESS", help="With --each: run on this Dask cluster.")
 def run(
     recipe: Path,
     out: Path | None,
     data: Path | None,
-    settings: tuple[str, ...],
+    params: dict[str, Any],
     formats: tuple[str, ...],
     templates: Path | None,
     no_cache: bool,
+    junit: Path | None,
+    watch: bool,
+    each: str | None,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> int:
-    """Run a recipe, write its report, and print its conclusions."""
-    from geopipe.figures.easel import ProcessEasel
+    """Run a recipe or a pack, write its report, and print its conclusions."""
+    if (data or watch) if each else (jobs or scheduler):
+        raise click.UsageError("--each goes with --jobs and --scheduler, but not with --data or --watch.")
+    # Started before anything is imported, so that matplotlib loads meanwhile.
+    with closing(easel.Easel() if each or watch else easel.ProcessEasel()) as drawer:
+        from geopipe.cli.running import Request
+        from geopipe.product import Options
 
-    with closing(ProcessEasel()) as easel:
-        from geopipe import session
-        from geopipe.product import EXIT_STATUS, Options
-
-        loaded = session.open_recipe(recipe, _params(settings))
-        loaded = session.with_data(loaded, data) if data else loaded
-        out = out or Path("out", loaded.name)
-        product = session.run(loaded, out, Options(formats, templates, not no_cache), easel).product
-    console.summarise(product, out)
-    return EXIT_STATUS[product.status]
+        request = Request(
+            recipe, out or Path("out", recipe.stem), data, params, Options(formats, templates, not no_cache), junit
+        )
+        return request.each(each, jobs, scheduler) if each else request.watch() if watch else request.once(drawer)
 
 
 @geopipe.command()
 @click.argument("recipes", nargs=-1, required=True, type=PATH, metavar="RECIPE...")
-@data_option
-@set_option
+@options.data
+@options.params
 @click.option("--no-data", is_flag=True, help="Check the recipe alone, without reading its data.")
-def validate(recipes: tuple[Path, ...], data: Path | None, settings: tuple[str, ...], no_data: bool) -> int:
+def validate(recipes: tuple[Path, ...], data: Path | None, params: dict[str, Any], no_data: bool) -> int:
     """Report every mistake in each recipe, without running it."""
     from geopipe import session
 
     status = 0
     for path in recipes:
         try:
-            recipe = session.open_recipe(path, _params(settings))
-            session.validate(session.with_data(recipe, data) if data else recipe, not no_data)
+            with session.opened(path, params, data) as recipe:
+                session.validate(recipe, not no_data)
             console.say(f"{path}: valid{' (data not checked)' * no_data}")
         except RecipeError as error:
             console.complain(error.problems)
             status = 2
     return status
+
+
+@geopipe.command()
+@click.argument("data", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("-o", "--out", type=PATH, metavar="RECIPE", help="Default: <data name>.yaml in the current folder.")
+@click.option("--sheet", help="The worksheet. Default: the largest.")
+@click.option("--range", metavar="A6:H11", help="A block of cells.")
+@click.option("--header", type=int, metavar="LINE", help="The line of the column names.")
+@click.option("--transpose", is_flag=True, help="Specimens are in columns.")
+@click.option("--encoding", help="Default: utf-8.")
+def init(data: Path, out: Path | None, **reading: Any) -> None:
+    """Write a commented recipe that runs, from what a file holds."""
+    from pydantic import ValidationError
+
+    from geopipe.recipe import messages
+    from geopipe.source_spec import Source
+    from geopipe.starter import drafting
+
+    given = {key: value for key, value in reading.items() if value}
+    try:
+        Source.model_validate(given)
+    except ValidationError as error:
+        raise RecipeError(Problem(message) for message, _, _ in messages.explain(error, Source, given)) from None
+    out = out or Path(f"{data.stem}.yaml")
+    drafting.write(data, out, given)
+    console.say(f"Wrote {out}. Read its comments, then: geopipe run {out}")
 
 
 @geopipe.command()
@@ -107,6 +120,16 @@ def steps(name: str | None, markdown: bool) -> None:
 
 
 @geopipe.command()
+def schema() -> None:
+    """Print the JSON Schema of recipes, for an editor."""
+    import json
+
+    from geopipe.recipe.schema import build
+
+    console.say(json.dumps(build(), indent=1))
+
+
+@geopipe.command()
 @click.argument("name", required=False)
 def examples(name: str | None) -> None:
     """List the bundled recipes, or copy one with its data into the current folder."""
@@ -114,7 +137,75 @@ def examples(name: str | None) -> None:
 
     if name is None:
         for stem, title in examples.titles().items():
-            console.say(f"{stem:<22} {title}")
+            console.say(f"{stem:<18} {title}")
         return
     written = examples.copy(name, Path())
     console.say(f"Wrote {', '.join(map(str, written))}\nNext: geopipe run {written[0]}")
+
+
+@geopipe.command()
+@click.argument("recipe", type=PATH)
+@click.option("-o", "--out", type=PATH, metavar="FILE.zip", help="Default: <recipe name>.zip.")
+@options.data
+@options.params
+@options.formats
+@options.no_cache
+def pack(
+    recipe: Path, out: Path | None, data: Path | None, params: dict[str, Any], formats: tuple[str, ...], no_cache: bool
+) -> int:
+    """Put a recipe, its data and its results in one file that `run` and `verify` accept."""
+    out = out or Path(f"{recipe.stem}.zip")
+    if out.suffix.lower() != ".zip":
+        raise click.UsageError("A pack's name must end in .zip.")
+    with closing(easel.ProcessEasel()) as drawer:
+        from geopipe import session
+        from geopipe.product import Options
+        from geopipe.sharing import packing
+
+        with session.opened(recipe, params, data) as loaded:
+            product = packing.pack(loaded, out, Options(formats, None, not no_cache), drawer)
+    names = ", ".join(name for name, _ in product.inputs) or "no data"
+    console.say(f"Wrote {out}, with the whole of {names}." + " An expectation is not met." * product.exit_status)
+    return product.exit_status
+
+
+@geopipe.command()
+@click.argument("output", type=click.Path(exists=True, path_type=Path), metavar="DIR_OR_ZIP")
+@options.data
+@options.tolerance
+def verify(output: Path, data: Path | None, tolerance: float) -> int:
+    """Run a finished output again, and say whether the data, the recipe, a version or a result has changed."""
+    from geopipe.sharing import verification
+
+    found = verification.verify(output, tolerance, data)
+    console.show_differences(found, "Verified: the same data and recipe give the same results.")
+    return int(found.matter)
+
+
+@geopipe.command()
+@click.argument("first", type=click.Path(exists=True, path_type=Path), metavar="DIR")
+@click.argument("second", type=click.Path(exists=True, path_type=Path), metavar="DIR")
+@options.tolerance
+def diff(first: Path, second: Path, tolerance: float) -> int:
+    """Compare two outputs or packs, changed conclusions first."""
+    from geopipe.sharing.comparison import compare
+    from geopipe.sharing.verification import snapshot_of
+
+    with snapshot_of(first) as old, snapshot_of(second) as new:
+        found = compare(old, new, tolerance, wording_counts=True)
+    console.show_differences(found, "The two runs agree.")
+    return int(found.matter)
+
+
+@geopipe.command()
+@click.option("--clear", is_flag=True, help="Delete every stored result and download.")
+def cache(clear: bool) -> None:
+    """Say where the cache is and how large, or clear it."""
+    from geopipe import user_cache
+    from geopipe.cache import store
+
+    if clear:
+        store.clear()
+    console.say(
+        f"{user_cache.folder()}: {store.size() / 1e6:.1f} MB; results are kept to {store.Store().bound // 10**6:,} MB."
+    )

@@ -10,13 +10,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from geopipe.ci import github
 from geopipe.errors import Problem
 from geopipe.report.text import printable
 
 if TYPE_CHECKING:
     from geopipe.product import Product
+    from geopipe.sharing.comparison import Differences
 
 MOST_PROBLEMS = 100
+MOST_DIFFERENCES = 25
 
 
 def say(text: str = "", error: bool = False) -> None:
@@ -26,7 +29,7 @@ def say(text: str = "", error: bool = False) -> None:
         for line in printable(text).split("\n")
     )
     with suppress(BrokenPipeError):
-        print(safe.replace("##[", "##\u200b["), file=sys.stderr if error else sys.stdout)
+        print(safe.replace("##[", "##\u200b["), file=sys.stderr if error else sys.stdout, flush=True)
 
 
 def paragraph(text: str, indent: int = 2) -> None:
@@ -37,6 +40,7 @@ def paragraph(text: str, indent: int = 2) -> None:
 
 def complain(problems: Iterable[Problem]) -> None:
     problems = list(problems)
+    github.annotate(problems[:MOST_PROBLEMS])
     for problem in problems[:MOST_PROBLEMS]:
         say(str(problem), error=True)
     if len(problems) > MOST_PROBLEMS:
@@ -44,16 +48,35 @@ def complain(problems: Iterable[Problem]) -> None:
 
 
 def summarise(product: Product, out: Path) -> None:
-    say(product.title)
+    say(product.results["title"])
     for found in product.findings:
         marks = "".join(f" [{mark}]" for mark in found.marks())
         say(f"\n{found.id}: {found.heading}{marks}")
-        for text in filter(None, [found.text, *found.levels, *found.unmet, found.error * (found.status == "skipped")]):
+        for text in filter(None, [*found.texts(), *found.unmet(), found.error * (found.status == "skipped")]):
             paragraph(text)
     say()
-    if reused := [found.id for found in product.findings if found.reused]:
-        say(f"Reused from the cache: {'every step' if len(reused) == len(product.findings) else ', '.join(reused)}.")
-    reports = [str(out / name) for name in product.files if name.startswith("report.")]
+    if product.reused:
+        every = len(product.reused) == len(product.findings)
+        say(f"Reused from the cache: {'every step' if every else ', '.join(product.reused)}.")
+    reports = [str(out / name) for name in sorted(product.files) if name.startswith("report.")]
     say(f"Wrote {', '.join(reports) or out}")
-    sys.stdout.flush()
     complain(product.problems)
+
+
+def show_differences(found: Differences, agreement: str) -> None:
+    sections = {
+        "Conclusions that changed": found.decisions,
+        "Conclusions that stand, with other figures or words": found.conclusions,
+        "Results that changed": found.numbers,
+        "The data changed": found.data,
+        "The recipe changed": found.recipe,
+        "Output files changed since the run": found.edited,
+        "Versions changed": found.versions,
+    }
+    for title, lines in sections.items():
+        if lines:
+            more = [f"... and {len(lines) - MOST_DIFFERENCES:,} more"] * (len(lines) > MOST_DIFFERENCES)
+            say("\n  ".join([f"{title}:", *lines[:MOST_DIFFERENCES], *more]))
+    same = {"the results": found.numbers + found.decisions, "the data": found.data, "the recipe": found.recipe}
+    unchanged = ", ".join(name for name, lines in (same | {"the versions": found.versions}).items() if not lines)
+    say(f"Unchanged: {unchanged or 'nothing'}." if found.matter else agreement)

@@ -102,6 +102,7 @@ def _compose(figure: Figure, width: float) -> Canvas:
             drawer = PanelDrawer(canvas, frame.box, figure.color_bar)
             for layer in frame.panel.layers:
                 drawer.draw(layer)
+            drawer.finish()
             frame.draw(canvas, float(left_room), below)
         top -= above + height + below + 3
     if figure.color_bar:

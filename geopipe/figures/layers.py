@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,9 @@ class PanelDrawer:
     def __init__(self, canvas: Canvas, box: Box, bar: ColorBar | None) -> None:
         self.canvas, self.box, self.bar = canvas, box, bar
         self.taken: list[tuple[float, float, float, float]] = []  # by free texts
+        self.backings: list[NDArray[Any]] = []
+        self.points_drawn = 0
+        self.waiting: list[Callable[[], None]] = []
 
     def draw(self, layer: Layer) -> None:
         canvas, box = self.canvas, self.box
@@ -82,7 +86,15 @@ class PanelDrawer:
             case Arrows():
                 self.arrows(layer)
             case Image():
+                self.points_drawn += style.DENSE_POINTS
                 picture(canvas, layer.pixels, box.across(layer.x), box.up(layer.y), box)
+
+    def finish(self) -> None:
+        """Free texts go on top. Where they lie over many points, a veil keeps them legible."""
+        if self.backings and self.points_drawn > 40:
+            fill(self.canvas, None, self.backings, Shapes([], "white", opacity=0.6))
+        for write in self.waiting:
+            write()
 
     def corners(self, polygon: Any) -> NDArray[Any]:
         polygon = np.asarray(polygon)
@@ -90,6 +102,7 @@ class PanelDrawer:
 
     def points(self, points: Points) -> None:
         x, y = self.box.across(points.x), self.box.up(points.y)
+        self.points_drawn += len(x)
         if not len(x):
             return
         crowding = len(x) * 300 / max(self.box.width, self.box.height)
@@ -164,7 +177,9 @@ class PanelDrawer:
                 if gap > 5:
                     ends = [x, x + gap * way.real], [y, y + gap * way.imag]
                     self.canvas.line(*ends, color=style.INKS["muted"], linewidth=0.4)
-                self.canvas.text(cx, cy, text, size, **look)
+                backing = [[left + 1, bottom], [right - 1, bottom], [right - 1, top], [left + 1, top]]
+                self.backings.append(np.array(backing))
+                self.waiting.append(partial(self.canvas.text, cx, cy, text, size, **look))
                 return
 
 

@@ -44,19 +44,20 @@ class Document:
         return self.at(message, *self.places[key]) if key in self.places else Problem(message, self.file)
 
 
-def read(path: Path) -> Document:
+def read(path: Path, shown: str = "") -> Document:
+    shown = shown or str(path)
     try:
         with path.open("rb") as file:
             content = file.read(limits.RECIPE_BYTES + 1)
         if len(content) > limits.RECIPE_BYTES:
             message = f"A recipe may have {limits.RECIPE_BYTES:,} bytes. Keep the data in a file of their own."
-            raise RecipeError([Problem(message, str(path))])
-        return parse(content.decode("utf-8-sig"), str(path))
+            raise RecipeError([Problem(message, shown)])
+        return parse(content.decode("utf-8-sig"), shown)
     except OSError as error:
-        raise RecipeError([Problem(f"The recipe cannot be read: {error.strerror}.", str(path))]) from None
+        raise RecipeError([Problem(f"The recipe cannot be read: {error.strerror}.", shown)]) from None
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise RecipeError([Problem("A recipe must be saved in the UTF-8 encoding.", str(path), line, 1)]) from None
+        raise RecipeError([Problem("A recipe must be saved in the UTF-8 encoding.", shown, line, 1)]) from None
 
 
 def parse(text: str, file: str) -> Document:
@@ -178,5 +179,17 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def dump(values: Any) -> str:
-    return yaml.dump(values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110, default_flow_style=None)
+class _AsTypedDumper(_Dumper):
+    """Quotes only what our own reader needs quoted, since it takes every scalar as text."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        if kind is yaml.ScalarNode and value not in ("", "~", "null", "<<"):
+            return "tag:yaml.org,2002:str"
+        return super().resolve(kind, value, implicit)
+
+
+def dump(values: Any, as_typed: bool = False, inline: bool = False) -> str:
+    values, dumper = (as_text(values), _AsTypedDumper) if as_typed else (values, _Dumper)
+    return yaml.dump(
+        values, Dumper=dumper, sort_keys=False, allow_unicode=True, width=100, default_flow_style=inline or None
+    )

@@ -21,11 +21,11 @@ from geopipe.steps.base import Step
 AnyModel = TypeVar("AnyModel", bound=BaseModel)
 
 
-def load(recipe: Path | Mapping[str, Any], params: Mapping[str, Any] | None = None) -> Recipe:
+def load(recipe: Path | Mapping[str, Any], params: Mapping[str, Any] | None = None, shown: str = "") -> Recipe:
     """Problems are collected in the recipe, and raised only if it cannot be read at all."""
     if isinstance(recipe, Mapping):
-        return _Loader(Document(values=documents.as_text(recipe))).load("Report", Path(), params or {})
-    return _Loader(documents.read(recipe)).load(recipe.stem, recipe.parent, params or {})
+        return _Loader(Document(values=documents.as_text(recipe))).load(None, documents.as_text(params or {}))
+    return _Loader(documents.read(recipe, shown)).load(recipe, documents.as_text(params or {}))
 
 
 class _Loader:
@@ -38,7 +38,7 @@ class _Loader:
             prefix = f"Step '{step_id}': " if step_id else ""
             self.document.problems.append(self.document.problem(prefix + message, key, at_key))
 
-    def load(self, name: str, folder: Path, params: Mapping[str, Any]) -> Recipe:
+    def load(self, path: Path | None, params: dict[str, Any]) -> Recipe:
         values = self.document.values
         if not isinstance(values, dict):
             message = "A recipe is a set of keys, such as `data:` and `steps:`. `geopipe init DATA` writes one."
@@ -51,13 +51,14 @@ class _Loader:
         plan = self.plan(values)
         if settings is None:
             raise RecipeError(self.document.problems)
-        return Recipe(name, folder, self.document, settings, plan, self.document.problems)
+        name, folder = (path.stem, path.parent) if path else ("Report", Path())
+        return Recipe(name, folder, self.document, settings, plan, self.document.problems, path, params)
 
     def substitute(self, values: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
         declared = values.get("params", {})
         if not isinstance(declared, dict):
             return values
-        params = overridden(declared, documents.as_text(given), self.document)
+        params = overridden(declared, given, self.document)
         substitution = Substitution(self.document, params)
         self.unsubstituted = substitution.failed
         return {key: params if key == "params" else substitution.apply(value, (key,)) for key, value in values.items()}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ from geopipe.errors import Key, Problem, Refusal
 from geopipe.fields import Alpha, ListOf, Model
 from geopipe.recipe import document, params
 from geopipe.source_spec import Source
+from geopipe.sources import files
 from geopipe.steps.base import Step
 
 
@@ -54,7 +56,11 @@ class Recipe:
     settings: Envelope
     plan: list[Planned]
     problems: list[Problem]
+    path: Path | None = None  # of its file or pack
+    overrides: dict[str, Any] = field(default_factory=dict)  # of its `params`
     confined: bool = False  # it came from a pack, so it may read nothing outside `folder`
+    supplied: dict[Key, list[files.File]] = field(default_factory=dict)  # in place of what a source names
+    data_path: Path | None = None  # from --data
 
     @property
     def title(self) -> str:
@@ -62,6 +68,28 @@ class Recipe:
 
     def steps(self) -> list[tuple[Planned, Step]]:
         return [(planned, planned.step) for planned in self.plan if planned.step]
+
+    def sources(self) -> list[tuple[Key, Source]]:
+        """Each table that it reads, by its place in the recipe."""
+        data = self.settings.data
+        found: list[tuple[Key, Source]] = [(("data",), data)] if data and data.located else []
+        for planned, step in self.steps():
+            if parameter := step.needs().source:
+                found.append(((*planned.key, parameter), getattr(step, parameter)))
+        return found
+
+    def locate(self, key: Key) -> list[files.File]:
+        return self.supplied.get(key) or files.locate(
+            dict(self.sources()).get(key, Source()), self.folder, self.confined
+        )
+
+    def input_paths(self) -> list[Path]:
+        """The local files that it would read now."""
+        paths = []
+        for key, source in self.sources():
+            with suppress(Refusal):
+                paths += [file.path for file in ([] if source.url else self.locate(key)) if file.path]
+        return paths
 
     def problem(self, refusal: Refusal, planned: Planned | None = None) -> Problem:
         if planned is None:

@@ -19,7 +19,7 @@ LONGEST_COMMENT = 40_000
 
 
 def section(record: Record, counts: dict[str, dict[str, Any]], artifacts: Artifacts) -> dict[str, Any] | None:
-    readings = [*record.source.readings, *(reading for run in record.steps for reading in run.readings)]
+    readings = record.readings
     if not readings:
         return None
     data = record.source.data

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from geopipe import limits, versions, wording
@@ -11,47 +10,15 @@ from geopipe.recipe import document
 from geopipe.report import data_section
 from geopipe.report.artifacts import Artifacts
 from geopipe.report.previews import preview
-from geopipe.report.results_file import heading
 from geopipe.runner.outcome import Outcome
 from geopipe.runner.pipeline import Record, StepRun
 
 LONGEST_RECIPE = 60_000
-LEVELS_IN_FINDINGS = 4
-MOST_UNMET = 20
 
 
-def _unmet(outcome: Outcome) -> Iterator[str]:
-    for level, part in [("", outcome), *outcome.groups.items()]:
-        for wish in part.expectations:
-            if not wish.met:
-                opening = f"In {level}, expected" if level else "Expected"
-                yield f"{opening} {wish.name} to be {wish.wanted}, but it is {wish.found}."
-
-
-def finding(run: StepRun, line: int) -> Finding:
-    outcome = run.outcome
-    few = outcome.groups if len(outcome.groups) <= LEVELS_IN_FINDINGS and not run.step.transform else {}
-    doubts = dict.fromkeys(
-        c.name.replace("_", " ") for part in outcome.everywhere() for c in part.checks if not c.passed
-    )
-    return Finding(
-        run.id,
-        heading(run),
-        outcome.status,
-        outcome.conclusion,
-        outcome.error,
-        [f"{level}: {group.conclusion}" for level, group in few.items() if group.conclusion],
-        list(doubts),
-        list(_unmet(outcome))[:MOST_UNMET],
-        bool(run.step.transform),
-        line,
-        run.reused,
-        run.seconds,
-    )
-
-
-def page(record: Record, findings: list[Finding], results: dict[str, Any], artifacts: Artifacts) -> dict[str, Any]:
+def page(record: Record, results: dict[str, Any], artifacts: Artifacts) -> dict[str, Any]:
     recipe = record.recipe
+    findings = [Finding(*pair) for pair in results["steps"].items()]
     steps = [_step(run, found, artifacts) for run, found in zip(record.steps, findings, strict=True)]
     data = data_section.section(record, results["data"]["columns"], artifacts)
     for number, step in enumerate(steps, 1):
@@ -101,11 +68,9 @@ def _step(run: StepRun, found: Finding, artifacts: Artifacts) -> dict[str, Any]:
         "id": run.id,
         "heading": found.heading,
         "note": run.step.note or "",
-        "transform": found.transform,
-        "text": found.text,
-        "error": found.error,
-        "levels": found.levels,
-        "unmet": found.unmet,
+        "transform": bool(run.step.transform),
+        "headlines": found.texts("headline"),
+        "troubles": list(filter(None, [*found.unmet(), found.error])),
         "marks": found.marks(),
         "parts": [first, *(_part(run, level, group, artifacts) for level, group in levels)],
         "tables": [preview(table, path, run.alpha) for path, table in artifacts.tables[run.id]],

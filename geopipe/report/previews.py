@@ -25,7 +25,7 @@ def preview(table: Table, path: str, alpha: float = 0.05) -> dict[str, Any]:
     shown = total if total <= WHOLE_ROWS else SHOWN_ROWS
     headings = list(islice(table.columns, SHOWN_COLUMNS))
     columns = [_head(table.columns[heading], shown) for heading in headings]
-    texts = [_texts(table, heading, cells, alpha) for heading, cells in zip(headings, columns, strict=True)]
+    texts = [formatted(table, heading, cells, alpha) for heading, cells in zip(headings, columns, strict=True)]
     cut = [f"{shown} of {total:,} rows"] * (shown < total)
     cut += [f"{len(headings)} of {len(table.columns):,} columns"] * (len(headings) < len(table.columns))
     return {
@@ -47,7 +47,7 @@ def _head(cells: Any, count: int) -> list[Any]:
     return [value if is_plain and not as_text else text for text, value, is_plain in plain]
 
 
-def _texts(table: Table, heading: str, cells: list[Any], alpha: float) -> list[str]:
+def formatted(table: Table, heading: str, cells: list[Any], alpha: float = 0.05) -> list[str]:
     errors = table.errors.get(heading)
     digits = _digits([cell for cell in cells if isinstance(cell, float) and math.isfinite(cell)])
 

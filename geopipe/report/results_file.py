@@ -48,7 +48,12 @@ def results(record: Record, artifacts: Artifacts) -> dict[str, Any]:
 
 def _step(run: StepRun, artifacts: Artifacts) -> dict[str, Any]:
     groups = run.outcome.groups
-    entry = {"type": run.step.type, "title": heading(run), "alpha": run.alpha} | _outcome(run.outcome)
+    entry = {
+        "type": run.step.type,
+        "title": heading(run),
+        "transform": bool(run.step.transform),
+        "alpha": run.alpha,
+    } | _outcome(run.outcome)
     entry["figures"] = artifacts.figure_paths(run.id, None, *groups)
     entry["tables"] = [path for path, _ in artifacts.tables[run.id]]
     if groups:
@@ -67,6 +72,7 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
         "values": outcome.values,
         "checks": {check.name: {"passed": bool(check.passed), "message": check.message} for check in outcome.checks},
         "conclusion": outcome.conclusion,
+        "headline": outcome.headline,
     }
     optional = {
         "hypotheses": outcome.test and {"null": outcome.test.null, "alternative": outcome.test.alternative},

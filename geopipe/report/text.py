@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|[-+=]|$)|(?<=^\d)[.)](?=\s)")
@@ -26,10 +31,15 @@ def authors_markdown(text: str) -> str:
     return re.sub(r"<(?=[A-Za-z/!?])", "&lt;", printable(text).strip()).replace("![", "!&#91;")
 
 
-def authors_html(text: str) -> str:
+@cache
+def markdown_parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
-    return str(MarkdownIt("js-default").disable("image").render(printable(text)))
+    return MarkdownIt("js-default").disable("image")
+
+
+def authors_html(text: str) -> str:
+    return str(markdown_parser().render(printable(text)))
 
 
 def fenced(text: str, language: str = "") -> str:

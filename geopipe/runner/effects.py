@@ -41,7 +41,9 @@ def combine(step_id: str, data: Dataset, pieces: Sequence[tuple[Positions, Resul
 
 def _spread(parts: list[tuple[Positions, Column]], base: Column | None, length: int) -> Column:
     if isinstance(parts[0][0], slice):
-        return parts[0][1]
+        # Sums over a strided view can differ in the last bit from those over its copy in the cache.
+        column = parts[0][1]
+        return column.but(values=np.ascontiguousarray(column.values)) if column.numeric else column
     positions = np.concatenate([np.asarray(rows) for rows, _ in parts])
     columns = [column for _, column in parts]
     sources = np.full(length, len(positions)) if base is None else len(positions) + np.arange(length)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
 
 Status = Literal["ok", "unexpected", "failed", "skipped"]
+GIST = re.compile(r"(?<=\w{2}) \([^()]*(?:\([^()]*\)[^()]*)*\)(?=[.;,])|; |, so |(?<=[a-z]{3})\. ")
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Outcome:
     checks: list[Check] = field(default_factory=list)
     finding: str = ""
     verdict: str = ""  # the test and its decision
+    brief_verdict: str = ""
     notes: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     figures: dict[str, Figure] = field(default_factory=dict)
@@ -45,6 +48,12 @@ class Outcome:
     def conclusion(self) -> str:
         caveats = [check.message for check in self.checks if not check.passed]
         return " ".join(filter(None, [self.finding, self.verdict, *caveats]))
+
+    @property
+    def headline(self) -> str:
+        """The conclusion without its hypotheses, and with only the gist of each failed check."""
+        caveats = [GIST.split(check.message, 1)[0].rstrip(".") + "." for check in self.checks if not check.passed]
+        return " ".join(filter(None, [self.finding, self.brief_verdict, *caveats]))
 
     def everywhere(self) -> list[Outcome]:
         return [self, *self.groups.values()]

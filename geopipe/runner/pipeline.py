@@ -47,6 +47,10 @@ class Record:
     problems: list[Problem] = field(default_factory=list)
 
     @property
+    def readings(self) -> list[Reading]:
+        return [*self.source.readings, *(reading for run in self.steps for reading in run.readings)]
+
+    @property
     def status(self) -> Status:
         statuses = {run.outcome.status for run in self.steps}
         return "failed" if statuses & {"failed", "skipped"} else "unexpected" if "unexpected" in statuses else "ok"
@@ -94,7 +98,7 @@ class Pipeline:
         refusals = selection.refusals
         try:
             if not refusals:
-                other = tables.read_other(self.recipe, step, needs.source) if needs.source else None
+                other = tables.read_other(self.recipe, planned, needs.source) if needs.source else None
                 run.readings = other.readings if other else []
                 job = Job(
                     run.id,

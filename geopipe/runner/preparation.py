@@ -88,7 +88,7 @@ def _losses(job: Job, chosen: dict[str, list[Column]], positions: Positions) -> 
         role = needs.roles[parameter]
         if needs.missing == "keep" or role.optional:
             continue
-        if needs.missing == "some" and isinstance(role, Numbers):
+        if isinstance(role, Numbers) and (needs.missing == "some" or (needs.missing == "pairs" and len(columns) > 2)):
             if all(column.missing.any() for column in columns):
                 names = columns[0].name if len(columns) == 1 else "every column"
                 lost.append((f"{names} is missing", np.logical_and.reduce([c.missing for c in columns]), True))

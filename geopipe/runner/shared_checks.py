@@ -89,8 +89,8 @@ def _shared_parts(roles: dict[str, list[Column]], across_roles: bool) -> Check |
 
 
 def _scale(columns: list[Column]) -> Check:
-    # Logarithms, log-ratios and shares are already on a common footing.
-    free = [c for c in columns if lineage.log_ratio(c) or lineage.mean_name(c) != "mean"]
+    # Logarithms, log-ratios, shares and z-scores are already on a common footing.
+    free = [c for c in columns if lineage.log_ratio(c) or (c.origin and not c.unit)]
     if len(free) < len(columns) > 1:
         variances = np.array(
             [np.nanvar(column.values) if np.isnan(column.values).any() else column.values.var() for column in columns]

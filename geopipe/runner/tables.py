@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from geopipe.dataset.table import Dataset
-from geopipe.errors import Problem, RecipeError, Refusal
-from geopipe.recipe.model import Recipe
+from geopipe.errors import Key, Problem, RecipeError, Refusal
+from geopipe.recipe.model import Planned, Recipe
 from geopipe.runner.selection import formulas_of
 from geopipe.source_spec import Source
-from geopipe.sources import files, loading
+from geopipe.sources import loading
 from geopipe.sources.reading import Reading
-from geopipe.steps.base import Step
 from geopipe.steps.needs import Cells, Classes
 
 if TYPE_CHECKING:
@@ -48,22 +47,22 @@ def read_main(recipe: Recipe, frame: pd.DataFrame | None = None) -> Loaded:
         elif recipe.settings.data is None and not any(step.needs().uses_data for _, step in recipe.steps()):
             return Loaded(Dataset.of([]), [])
         else:
-            loaded = _read(recipe, source)
+            loaded = _read(recipe, source, ("data",))
     except Refusal as refusal:
         raise RecipeError([*recipe.problems, recipe.problem(refusal.under("data"))]) from None
     recipe.problems.extend(_cut_by_comments(recipe, loaded.data))
     return loaded
 
 
-def read_other(recipe: Recipe, step: Step, parameter: str) -> Loaded:
+def read_other(recipe: Recipe, planned: Planned, parameter: str) -> Loaded:
     try:
-        return _read(recipe, getattr(step, parameter))
+        return _read(recipe, getattr(planned.step, parameter), (*planned.key, parameter))
     except Refusal as refusal:
         raise refusal.under(parameter) from None
 
 
-def _read(recipe: Recipe, source: Source) -> Loaded:
-    return Loaded(*loading.read(source, files.locate(source, recipe.folder, recipe.confined), label_names(recipe)))
+def _read(recipe: Recipe, source: Source, key: Key) -> Loaded:
+    return Loaded(*loading.read(source, recipe.locate(key), label_names(recipe)))
 
 
 def _cut_by_comments(recipe: Recipe, data: Dataset) -> list[Problem]:

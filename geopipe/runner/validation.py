@@ -68,7 +68,7 @@ def column_problems(recipe: Recipe, data: Dataset) -> Iterator[Problem]:
         added = step.promises()
         if needs.source:
             try:
-                added = list(tables.read_other(recipe, step, needs.source).data.columns)
+                added = list(tables.read_other(recipe, planned, needs.source).data.columns)
             except Refusal as refusal:
                 yield recipe.problem(refusal, planned)
         promises.add(planned.id, added)

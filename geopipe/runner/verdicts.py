@@ -27,6 +27,7 @@ def decide(outcome: Outcome, alpha: float, adjusted: float | None = None, among:
     evidence = wording.evidence(test, alpha)
     if among > 1:
         evidence += f" ({wording.p_value(p, alpha)} after Holm's adjustment for {among:,} tests)"
+    outcome.brief_verdict = f"{test.name}: {evidence}; H0 is {'not ' * (not reject)}rejected."
     decision = f"is rejected in favour of H1 ({test.alternative})" if reject else "is not rejected"
     outcome.verdict = f"{test.name}: {evidence}, so at α = {wording.exact(alpha)}, H0 ({test.null}) {decision}."
 
@@ -53,7 +54,8 @@ def decide_together(outcome: Outcome, by: str, alpha: float) -> None:
         if levels
     ]
     outcome.finding = " ".join(sentences)
-    outcome.tables.insert(0, _summary(done, by))
+    if len((summary := _summary(done, by)).columns) > 2:
+        outcome.tables.insert(0, summary)
 
 
 def _summary(groups: dict[str, Outcome], by: str) -> Table:

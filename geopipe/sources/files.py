@@ -21,11 +21,14 @@ INLINE = "the recipe's table"
 class File:
     name: str  # as shown; never a path of this machine
     path: Path | None = None
-    text: str = ""
+    held: bytes = b""  # the content, where there is no path
+
+    def in_memory(self) -> File:
+        return File(self.name, held=self.content())
 
     def content(self) -> bytes:
         try:
-            return self.path.read_bytes() if self.path else self.text.encode(errors="replace")
+            return self.path.read_bytes() if self.path else self.held
         except OSError as error:
             raise Refusal(f"{self.name} cannot be read: {error.strerror}.", "path") from None
 
@@ -60,8 +63,8 @@ def distinct_names(paths: list[Path]) -> list[str]:
 def locate(source: Source, folder: Path, confined: bool = False) -> list[File]:
     """A confined recipe, one from a pack, can reach nothing outside its folder."""
     if source.table is not None:
-        return [File(INLINE, text=source.table)]
-    if confined and (source.url or any(map(_escapes, source.path or ()))):
+        return [File(INLINE, held=source.table.encode(errors="replace"))]
+    if confined and (source.url or any(map(escapes, source.path or ()))):
         raise Refusal("A packed recipe may read only the files in its pack.", "url" if source.url else "path")
     if source.url and source.sha256:
         name = urlsplit(source.url).path.rpartition("/")[2] or "download"
@@ -72,9 +75,9 @@ def locate(source: Source, folder: Path, confined: bool = False) -> list[File]:
     return [File(name, path) for name, path in zip(distinct_names(paths), paths, strict=True)]
 
 
-def _escapes(name: str) -> bool:
+def escapes(name: str) -> bool:
     path = PureWindowsPath(name)  # the stricter reading: either slash divides, and drives count
-    return bool(path.anchor) or ".." in path.parts
+    return bool(path.anchor) or ":" in name or any(not part.strip(". ") for part in path.parts)
 
 
 def _paths(name: str, folder: Path) -> list[Path]:

@@ -41,6 +41,14 @@ class Layout:
     comments: frozenset[int]
 
 
+class SummaryRow(Refusal):
+    """`rows` are the lines of the table without it."""
+
+    def __init__(self, message: str, label: str, rows: list[int]) -> None:
+        super().__init__(message)
+        self.label, self.rows = label, rows
+
+
 def position(grid: Grid, line: int, key: str) -> int:
     if not len(grid.lines) or not grid.lines[0] <= line <= grid.lines[-1]:
         span = f"{grid.line_word}s {grid.lines[0]} to {grid.lines[-1]}" if len(grid.lines) else "nothing"
@@ -286,10 +294,12 @@ class _Finder:
                 if strong or len(weak) > 1:
                     word, lines = self.grid.line_word, self.grid.lines
                     before = next(other for other in range(weak[0] - 1, first - 1, -1) if any(self.row(other)))
-                    raise Refusal(
+                    raise SummaryRow(
                         f"{word.capitalize()} {lines[index]} is labelled '{cell}', so it seems to sum up the others. "
                         f"To leave it out, set `rows: [{lines[first]}, {lines[before]}]` under `data`; if it is a "
-                        f"specimen, set `rows: [{lines[first]}, {lines[last]}]`."
+                        f"specimen, set `rows: [{lines[first]}, {lines[last]}]`.",
+                        cell,
+                        [int(lines[first]), int(lines[before])],
                     )
 
     def _is_level(self, column: int, cell: str, index: int) -> bool:

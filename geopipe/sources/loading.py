@@ -50,11 +50,12 @@ def read(source: Source, files: Sequence[File], typed: Collection[str] = ()) -> 
         try:
             table = _read_file(file, source, reading, declarations)
         except Refusal as refusal:
-            raise Refusal(f"In {file.name}: {refusal.message}", *refusal.key) from None
+            refusal.message = f"In {file.name}: {refusal.message}"
+            raise
         parts.append(declarations.columns(table))
         reading.rows = len(parts[-1][0])
         rows.append(Rows(np.arange(1, reading.rows + 1, dtype=np.int32), None, table.lines, None, table.line_word))
-    many = len(files) > 1 or any("*" in path for path in source.path or ())
+    many = len(files) > 1 or source.stacks
     columns, all_rows = _stacked(parts, rows, [file.name for file in files]) if many else (parts[0], rows[0])
     return _assemble(columns, all_rows, source, declarations), readings
 

@@ -68,8 +68,8 @@ class Cells(Role):
 class Needs:
     roles: Mapping[str, Role] = field(default_factory=dict)  # by the name of the parameter
     # "rows": drop a row with any gap. "some": drop it only if all its numbers are missing, for steps that work per
-    # column or per pair. "keep": drop nothing.
-    missing: Literal["rows", "some", "keep"] = "rows"
+    # column or per pair. "pairs": "rows" for two columns, else "some". "keep": drop nothing.
+    missing: Literal["rows", "some", "pairs", "keep"] = "rows"
     least_rows: int = 1
     most_rows: int | None = None
     instead: str = ""  # what to do past `most_rows`

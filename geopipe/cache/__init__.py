@@ -1,0 +1,1 @@
+"""Reuses earlier work, keyed by content: whole runs, single steps and drawn figures."""

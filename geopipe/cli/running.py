@@ -1,0 +1,117 @@
+"""`geopipe run`: once, on each change, or over many files."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from geopipe import session
+from geopipe.ci import github
+from geopipe.cli import console
+from geopipe.errors import Problem, RecipeError
+from geopipe.figures.easel import Easel
+from geopipe.product import Options, Product
+from geopipe.recipe.model import Recipe
+
+POLL_SECONDS = 0.25
+
+
+@dataclass
+class Request:
+    recipe: Path
+    out: Path
+    data: Path | None
+    params: dict[str, Any]
+    options: Options
+    junit: Path | None
+    last: Recipe | None = field(default=None, init=False)
+
+    def _tell_ci(self, runs: Mapping[str, Product | RecipeError]) -> None:
+        github.summarise(runs)
+        if self.junit:
+            from geopipe.ci import junit
+
+            junit.write(self.junit, runs)
+
+    def once(self, easel: Easel) -> int:
+        clock = session.Clock()
+        try:
+            with session.opened(self.recipe, self.params, self.data) as recipe:
+                self.last = recipe
+                product = session.produce_or_reuse(recipe, self.options, easel)
+                session.deliver(recipe, product, self.out, clock)
+        except RecipeError as error:
+            console.complain(error.problems)
+            self._tell_ci({self.recipe.stem: error})
+            return 2
+        console.summarise(product, self.out)
+        github.annotate(_unmet(recipe, product))
+        self._tell_ci({self.recipe.stem: product})
+        return product.exit_status
+
+    def watch(self) -> int:
+        """Figures are drawn here, since this process stays warm."""
+        easel, status = Easel(), 0
+        with suppress(KeyboardInterrupt):
+            while True:
+                before = self._state()
+                status = self.once(easel)
+                # A file that changed during the run still counts as changed.
+                seen = {path: before.get(path, stamp) for path, stamp in self._state().items()}
+                console.say("Watching for changes; Ctrl-C stops.\n")
+                while self._state() == seen:
+                    time.sleep(POLL_SECONDS)
+                time.sleep(POLL_SECONDS / 2)  # an editor may save in several writes
+        return status
+
+    def _state(self) -> dict[Path, object]:
+        paths = [
+            self.recipe,
+            *(self.last.input_paths() if self.last and not self.last.confined else ()),
+            *filter(None, [self.data]),
+        ]
+        paths += self.options.templates.rglob("*") if self.options.templates else ()
+        return {path: _stamp(path) for path in paths}
+
+    def each(self, pattern: str, jobs: int | None, scheduler: str | None) -> int:
+        from geopipe.batch import overview, running
+
+        try:
+            entries = running.find(pattern, self.out)
+            with session.opened(self.recipe, self.params) as recipe:
+                running.Batch(recipe, entries, self.out, self.options).run(jobs, scheduler)
+        except RecipeError as error:
+            self._tell_ci({self.recipe.stem: error})
+            raise
+        overview.write(recipe.title, [planned.id for planned in recipe.plan], entries, self.out, self.options)
+        runs = {entry.name: entry.outcome for entry in entries if entry.outcome}
+        for name, run in runs.items():
+            unmet = _unmet(recipe, run) if isinstance(run, Product) else []
+            console.complain(p._replace(message=f"{name}: {p.message}", text="") for p in (*run.problems, *unmet))
+        skipped = sum(entry.skipped for entry in entries)
+        console.say(overview.tally(entries) + f" Skipped {skipped:,}, already done." * bool(skipped))
+        console.say(f"Wrote {self.out / 'index.html'} and {self.out / 'summary.csv'}")
+        self._tell_ci(runs)
+        return max(entry.exit_status for entry in entries)
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _unmet(recipe: Recipe, product: Product) -> list[Problem]:
+    places = {planned.id: (*planned.key, "expect") for planned in recipe.plan}
+    return [
+        recipe.document.problem(f"Step '{found.id}': {' '.join(found.unmet())}", places[found.id], at_key=True)
+        for found in product.findings
+        if found.status == "unexpected"
+    ]

@@ -1,0 +1,1 @@
+"""Packs, and the comparison of one run with another."""

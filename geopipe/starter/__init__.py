@@ -1,0 +1,1 @@
+"""`geopipe init`: a first recipe, from what a file holds."""

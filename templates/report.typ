@@ -1,0 +1,105 @@
+#let report = json("page.json")
+#let (muted, link-color, doubt, bad) = (rgb("#59626d"), rgb("#00619a"), rgb("#8a4b00"), rgb("#a3231a"))
+#set document(title: report.title, date: none)
+#set page(paper: "a4", margin: (x: 25mm, y: 22mm), numbering: "1")
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
+#set par(leading: 0.6em, spacing: 0.9em)
+#show heading.where(level: 1): it => block(above: 1.7em, below: 0.9em, width: 100%, inset: (bottom: 4pt), stroke: (bottom: 0.6pt), sticky: true, text(13pt, it.body))
+#show heading.where(level: 2): it => block(above: 1.6em, below: 0.8em, sticky: true, text(11.5pt, it.body))
+#show heading.where(level: 3): set text(10.5pt, fill: muted)
+#show raw.where(block: true): it => block(fill: luma(246), inset: 7pt, width: 100%, text(7.2pt, it))
+
+#let prose(node) = {
+  let inner = node.children.map(prose)
+  let body = inner.join()
+  if node.kind in ("paragraph", "tr") { block(body) }
+  else if node.kind == "heading" { block(strong(body)) }
+  else if node.kind == "strong" { strong(body) }
+  else if node.kind == "em" { emph(body) }
+  else if node.kind == "link" and node.text.starts-with("http") and node.text.len() < 2000 { link(node.text, text(link-color, body)) }
+  else if node.kind == "bullet_list" { list(..inner) }
+  else if node.kind == "ordered_list" { enum(..inner) }
+  else if node.kind in ("td", "th") { box(width: 1fr, body) }
+  else if node.kind == "code_inline" { raw(node.text) }
+  else if node.kind in ("fence", "code_block") { raw(node.text, block: true) }
+  else if node.kind in ("softbreak", "hardbreak") { " " }
+  else if inner.len() > 0 { body }
+  else { node.text }
+}
+#let aside(body) = text(9pt, fill: muted, body)
+#let barred(color, body) = block(stroke: (left: 1.8pt + color), inset: (left: 8pt, y: 2pt), body)
+#let mark(word) = {
+  let (ink, paper) = if word.starts-with("check") { (doubt, rgb("#fdf0db")) } else { (bad, rgb("#fce9e7")) }
+  box(fill: paper, outset: (y: 2pt), inset: (x: 3pt), radius: 1.5pt, text(8pt, ink, word))
+}
+#let show-table(item) = block(above: 1.3em, below: 1.3em, breakable: item.rows.len() > 12, {
+  block(sticky: true, below: 0.6em, aside[#text(black)[*Table #item.number.*] #item.caption #item.cut (#item.path)])
+  set text(size: if item.headings.len() > 11 { 6.8pt } else if item.headings.len() > 8 { 7.8pt } else { 9pt })
+  table(
+    columns: item.headings.len(), stroke: none, inset: (x: 0.45em, y: 0.33em),
+    align: item.numeric.map(numeric => if numeric { right } else { left }),
+    table.header(table.hline(stroke: 0.9pt), ..item.headings.map(strong), table.hline(stroke: 0.5pt)),
+    ..item.rows.flatten(),
+    table.hline(stroke: 0.9pt),
+  )
+})
+
+#block(below: 1em, text(19pt, weight: "bold", report.title))
+#prose(report.description)
+
+= Findings
+#if report.banner != "" { text(bad, strong(report.banner)) }
+#enum(tight: false, ..report.steps.map(step => {
+  if step.transform and step.marks.len() == 0 { aside(step.headlines.join(" ")) } else {
+    strong(step.heading)
+    for word in step.marks [ #mark(word)]
+    for line in step.headlines { linebreak(); line }
+    for line in step.troubles { linebreak(); text(bad, line) }
+  }
+}))
+
+#if report.data != none [
+  = Data
+  #report.data.summary
+
+  #for file in report.data.files { block(aside[*#file.name*: #file.how \ SHA-256 #text(7.5pt, raw(file.sha256))]) }
+  #for comment in report.data.comments { raw(comment, block: true) }
+  #for item in report.data.tables { show-table(item) }
+]
+
+= Analysis
+#for step in report.steps {
+  heading(level: 2, [#step.number. #step.heading #text(9pt, fill: muted, weight: "regular", raw(step.id))])
+  prose(step.note)
+  for (index, part) in step.parts.enumerate() {
+    if part.level != "" { heading(level: 3, part.level) }
+    if part.null != "" { block(sticky: true, text(muted)[H#sub[0]: #part.null. \ H#sub[1]: #part.alternative.]) }
+    if part.conclusion != "" { if step.transform { block(part.conclusion) } else { barred(link-color, part.conclusion) } }
+    if part.error != "" { barred(bad, text(bad, part.error)) }
+    for note in part.notes { block(aside(note)) }
+    for item in part.figures {
+      block(breakable: false, above: 1.2em, below: 1.2em, {
+        let picture = image.with(report.files.at(item.path))
+        layout(room => {
+          let tall = measure(picture(width: room.width)).height > 205mm
+          align(center, if tall { picture(height: 205mm) } else { picture(width: 100%) })
+        })
+        aside[#text(black)[*Figure #item.number.*] #item.caption]
+      })
+    }
+    if index == 0 { for item in step.tables { show-table(item) } }
+    for check in part.checks {
+      let label = if check.passed { check.name } else { check.name + " (failed)" }
+      block(spacing: 0.6em, text(9pt, fill: if check.passed { muted } else { doubt })[*#label.* #check.message])
+    }
+  }
+}
+
+= Methods
+#report.methods
+
+#for reference in report.references { par(hanging-indent: 1.5em, text(9.5pt, reference)) }
+
+= Recipe
+#if report.params.len() > 0 { aside[Run with #report.params.join("; ").] }
+#raw(report.recipe, block: true)
