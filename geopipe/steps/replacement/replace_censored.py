@@ -22,55 +22,64 @@ class ReplaceCensored(Step):
     heading = "Replacement of censored values"
     methodology = (
         "`fraction`: each cell below a limit becomes a fraction of its own limit (Martín-Fernández et al. 2003). "
-        "`lrem`: it becomes its expected log-ratio given the row's other parts and that it is below the limit, under "
-        "a logistic normal model fitted by EM (Palarea-Albaladejo and Martín-Fernández 2008); this needs one part that "
-        "is measured in every row, and more rows than parts."
+        "`lrem`: its logarithm becomes the value expected from the row's measured parts, given that it is below its "
+        "limit, under a logistic normal model fitted by EM (Palarea-Albaladejo and Martín-Fernández 2008). Each cell "
+        "is held to its own limit only, so estimates run high where closely related parts are censored together. It "
+        "needs more rows than parts, three measured values of each part, and a measured part in each censored row; "
+        "the parts' units do not matter. Either way, replaced values scatter less than real ones would."
     )
     references = (MARTIN_FERNANDEZ_2003, PALAREA)
     gives = {"replaced": "The number of cells."}
+    check_names = ("converged",)
     changes = "cells"
     transform = True
     example = """
         data:
           path: data/aar_sediments.csv
           columns:
-            Cu: {zero: below_limit, limit: 1}
+            Co: {zero: below_limit, limit: 1}
         transforms:
-          - {type: replace_censored, columns: [Cu, Zn, Pb]}
+          - {type: replace_censored, columns: [Co, Zn, Pb, Rb], method: lrem}
         steps:
-          - {type: describe, columns: Cu}
+          - {type: describe, columns: Co}
     """
 
     columns: Names = Field(description="The columns; for `lrem`, a composition or its parts.")
-    method: Literal["fraction"] = Field("fraction", description="A fraction of the limit, or log-ratio EM.")
+    method: Literal["fraction", "lrem"] = Field("fraction", description="A fraction of the limit, or log-ratio EM.")
     fraction: float = Field(0.65, gt=0, le=1, description="`fraction`: the factor on a lower limit.")
     above: float | None = Field(None, ge=1, le=1000, description="The factor on an upper limit, such as 1.5.")
 
     def describe_method(self) -> str:
         upper = f" Values above a limit were set to {self.above:g} times that limit." if self.above else ""
-        return (
-            f"Values below a detection limit were set to {self.fraction:g} times that limit (Martín-Fernández et al. "
-            f"2003).{upper}"
-        )
+        how = f"set to {self.fraction:g} times that limit (Martín-Fernández et al. 2003)"
+        if self.method == "lrem":
+            how = "estimated by log-ratio EM (Palarea-Albaladejo and Martín-Fernández 2008)"
+        return f"Values below a detection limit were {how}.{upper}"
 
     def cite(self) -> tuple[str, ...]:
-        return (MARTIN_FERNANDEZ_2003,)
+        return (PALAREA if self.method == "lrem" else MARTIN_FERNANDEZ_2003,)
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers(censored=True, constant=True, any_size=True)}, missing="keep")
+        columns = Numbers(least=2 if self.method == "lrem" else 1, censored=True, constant=True, any_size=True)
+        return Needs({"columns": columns}, missing="keep")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.dataset.column import ABOVE, BELOW
         from geopipe.steps.replacement import filling
 
         columns = data.columns()
-        fillings = [self._by_factors(column, data) for column in columns]
-        ways = []
-        if any(column.is_in(BELOW).any() for column in columns):
-            ways.append(f"by {self.fraction:g} times the detection limit")
-        if any(column.is_in(ABOVE).any() for column in columns):
-            ways.append(f"by {self.above:g} times the upper limit")
-        return filling.result(fillings, "censored cell", " or ".join(ways))
+        fillings, checks = [self._by_factors(column, data) for column in columns], []
+        ways = {BELOW: f"by {self.fraction:g} times the detection limit"}
+        ways[ABOVE] = f"by {self.above or 1:g} times the upper limit"
+        if self.method == "lrem":
+            from geopipe.steps.replacement.estimation import estimate
+
+            fillings, converged = estimate(fillings, data)
+            ways[BELOW], checks = "by log-ratio EM", [converged]
+        used = [way for state, way in ways.items() if any(column.is_in(state).any() for column in columns)]
+        result = filling.result(fillings, "censored cell", " or ".join(used))
+        result.checks = checks
+        return result
 
     def _by_factors(self, column: Column, data: Inputs) -> Filling:
         import numpy as np
