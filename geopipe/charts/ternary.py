@@ -50,8 +50,12 @@ class Ternary:
             *(layer for part in range(3) for layer in self._scale(part)),
             Line(outline[:, 0], outline[:, 1], width=0.8),
         ]
-        x, y = Axis(low=-0.22, high=1.22, ticks={}), Axis(low=-0.17, high=HEIGHT + 0.1, ticks={})
-        panel = Panel([*frame, *layers, *self._apex_names()], x, y, equal=True, frame=False)
+        names = [style.wrap(part.title, style.LABEL_SIZE, 115, 3) for part in self.parts]
+        widest = max(style.text_width(name, style.LABEL_SIZE) for name in names[::2])
+        side, extra = max(0.14, 0.04 + widest / 480), 0.05 * max(name.count("\n") for name in names)
+        x = Axis(low=-side, high=1 + side, ticks={})
+        y = Axis(low=-0.11 - extra, high=HEIGHT + 0.06 + extra, ticks={})
+        panel = Panel([*frame, *layers, *_apex_names(*names)], x, y, equal=True, frame=False)
         caption += " Ticks give each part's share of the three in %, rising clockwise towards its apex."
         if self.center is not None:
             caption += " The diagram is centred on the data, so its grid is uneven."
@@ -90,9 +94,9 @@ class Ternary:
             Texts(places[:, 0], places[:, 1], texts, side=("below", "left", "right")[part]),
         ]
 
-    def _apex_names(self) -> list[Layer]:
-        left, top, right = (style.wrap(part.title, style.LABEL_SIZE, 115) for part in self.parts)
-        return [
-            Texts([0.5], [HEIGHT + 0.012], [top], size=style.LABEL_SIZE, side="above", bold=True),
-            Texts([-0.02, 1.02], [-0.035] * 2, [left, right], size=style.LABEL_SIZE, side="below", bold=True),
-        ]
+
+def _apex_names(left: str, top: str, right: str) -> list[Layer]:
+    return [
+        Texts([0.5], [HEIGHT + 0.012], [top], size=style.LABEL_SIZE, side="above", bold=True),
+        Texts([-0.02, 1.02], [-0.055] * 2, [left, right], size=style.LABEL_SIZE, side="below", bold=True),
+    ]

@@ -19,8 +19,8 @@ def _columns(
     logs = np.empty((len(parts), len(parts[0])))
     for row, part in zip(logs, parts, strict=True):
         np.log(part.values, out=row)
-    for start in range(0, logs.shape[1], 16_384):  # in place, block by block, to hold one copy of a large table
-        block = logs[:, start : start + 16_384]
+    for start in range(0, logs.shape[1], 2048):  # in place, block by block, to hold one copy of a large table
+        block = logs[:, start : start + 2048]
         block[: len(weights)] = weights @ block
     facts = tuple(part.facts() for part in parts)
     shares = np.array([0 if part.imputed is None else part.imputed.mean() for part in parts])
@@ -37,17 +37,27 @@ def _columns(
     ]
 
 
-def alr(parts: Sequence[Column], denominator: int) -> list[Column]:
-    weights = np.delete(np.eye(len(parts)), denominator, axis=0)
+def _by_stem(parts: Sequence[Column]) -> dict[str, Column]:
+    """By the measured column's name, unless two parts stem from the same one."""
+    stems = {part.measured: part for part in parts}
+    return stems if len(stems) == len(parts) else {part.name: part for part in parts}
+
+
+def alr_weights(size: int, denominator: int) -> Array:
+    weights = np.delete(np.eye(size), denominator, axis=0)
     weights[:, denominator] = -1
+    return weights
+
+
+def alr(parts: Sequence[Column], denominator: int) -> list[Column]:
     bottom = parts[denominator]
-    labels = {part.measured: f"ln({part.title}/{bottom.title})" for part in parts if part is not bottom}
-    return _columns("alr", parts, weights, labels)
+    labels = {stem: f"ln({part.title}/{bottom.title})" for stem, part in _by_stem(parts).items() if part is not bottom}
+    return _columns("alr", parts, alr_weights(len(parts), denominator), labels)
 
 
 def clr(parts: Sequence[Column]) -> list[Column]:
     weights = np.eye(len(parts)) - 1 / len(parts)
-    return _columns("clr", parts, weights, {part.measured: f"clr({part.title})" for part in parts})
+    return _columns("clr", parts, weights, {stem: f"clr({part.title})" for stem, part in _by_stem(parts).items()})
 
 
 def balance_weights(size: int, first: Sequence[int], second: Sequence[int]) -> Array:

@@ -5,4 +5,8 @@ STEPS: dict[str, str] = {
     "clr": "Clr",
     "ilr": "Ilr",
     "close": "Close",
+    "composition_summary": "CompositionSummary",
+    "confidence_region": "ConfidenceRegion",
+    "compositional_regression": "CompositionalRegression",
+    "ternary": "TernaryPlot",
 }

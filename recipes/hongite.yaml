@@ -1,0 +1,37 @@
+title: Why percentages should not be correlated
+description: |
+  Five minerals in 25 specimens of hongite, a rock that Aitchison invented for Data 1 of *The Statistical Analysis of
+  Compositional Data* (1986). One geologist reports all five minerals, and another only three. Their correlations
+  disagree even in sign, but their log-ratios are the same.
+
+data:
+  path: data/hongite.csv
+  compositions:
+    minerals: [albite, blandite, cornite, daubite, endite]
+
+steps:
+  - id: all_five
+    type: composition_summary
+    columns: minerals
+    subcomposition: [blandite, daubite, endite]
+    expect:
+      subcomposition:
+        daubite: {endite: {r_whole: {at_most: 0}, r_subcomposition: {at_least: 0}}}
+      variation: {daubite: {endite: {near: 0.187, within: 0.001}}}
+
+  - id: three_of_them
+    type: ternary
+    columns: [blandite, daubite, endite]
+    color: cornite
+    center: true
+
+  - id: reclosed
+    type: close
+    columns: [blandite, daubite, endite]
+
+  - id: only_three
+    type: composition_summary
+    columns: [blandite, daubite, endite]
+    figures: false
+    expect:
+      variation: {daubite: {endite: {near: 0.187, within: 0.001}}}
