@@ -51,6 +51,27 @@ class Normal:
 
 
 @dataclass(frozen=True)
+class LogNormal:
+    logs: Normal
+    lowest = 0.0
+
+    def pdf(self, x: Array) -> Array:
+        return np.asarray(self.logs.pdf(np.log(x)) / x)
+
+    def cdf(self, x: float) -> float:
+        return self.logs.cdf(math.log(x)) if x > 0 else 0.0
+
+    def sf(self, x: float) -> float:
+        return self.logs.sf(math.log(x)) if x > 0 else 1.0
+
+    def ppf(self, p: float) -> float:
+        return float(np.exp(self.logs.ppf(p)))
+
+    def isf(self, p: float) -> float:
+        return float(np.exp(self.logs.isf(p)))
+
+
+@dataclass(frozen=True)
 class T:
     df: float
     lowest = -math.inf
@@ -114,6 +135,13 @@ class ChiSquare:
 
     def isf(self, p: float) -> float:
         return float(special.chdtri(self.df, p))
+
+
+def chance_between(distribution: Distribution, low: float, high: float) -> float:
+    """Taken from the nearer tail, so that a tiny chance keeps its digits."""
+    if distribution.cdf(low) > 0.5:
+        return distribution.sf(low) - distribution.sf(high)
+    return distribution.cdf(high) - distribution.cdf(low)
 
 
 def p_value(null: Distribution, statistic: float, alternative: str = "two-sided") -> float:

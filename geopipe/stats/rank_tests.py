@@ -6,9 +6,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr
 
 from geopipe.stats import Array, Undefined
-from geopipe.stats.distributions import Normal
+from geopipe.stats.distributions import ChiSquare, Normal, holm
 from geopipe.stats.summary import ranks
 
 EXACT_ROWS = 50
@@ -29,6 +30,16 @@ class RankTest:
             at = round(2 * self.statistic)
             less, greater = float(self.chances[: at + 1].sum()), float(self.chances[at:].sum())
         return min(1.0, {"less": less, "greater": greater}.get(alternative, 2 * min(less, greater)))
+
+    def critical(self, tail: float) -> tuple[float | None, float | None]:
+        """The highest low statistic and the lowest high one whose tails hold at most this chance."""
+        if self.chances is None:
+            reach = Normal(0, self.sd).isf(tail) + 0.5
+            return (self.mean - reach, self.mean + reach) if reach <= self.mean else (None, None)
+        possible = np.flatnonzero(self.chances)
+        chances = self.chances[possible]
+        low, high = possible[np.cumsum(chances) <= tail], possible[np.cumsum(chances[::-1])[::-1] <= tail]
+        return float(low[-1]) / 2 if len(low) else None, float(high[0]) / 2 if len(high) else None
 
 
 def mann_whitney(first: Array, second: Array) -> RankTest:
@@ -65,3 +76,41 @@ def signed_rank(differences: Array) -> RankTest:
             chances[doubled:] += chances[:-doubled].copy()
     positive = float(ranked[differences > 0].sum())
     return RankTest(positive, float(ranked.sum()) / 2, math.sqrt(ranked @ ranked) / 2, chances)
+
+
+@dataclass(frozen=True)
+class KruskalWallis:
+    statistic: float  # H, corrected for ties
+    sizes: Array
+    mean_ranks: Array
+    rank_variance: float
+
+    @property
+    def null(self) -> ChiSquare:
+        return ChiSquare(len(self.sizes) - 1)
+
+    @property
+    def p(self) -> float:
+        return self.null.sf(self.statistic)
+
+    def dunn(self) -> tuple[Array, Array]:
+        """Dunn's z and its p after Holm's adjustment, for each pair in the order of `numpy.triu_indices`."""
+        a, b = np.triu_indices(len(self.sizes), 1)
+        se = np.sqrt(self.rank_variance * (1 / self.sizes[a] + 1 / self.sizes[b]))
+        z = (self.mean_ranks[a] - self.mean_ranks[b]) / se
+        return z, holm(2 * ndtr(-np.abs(z)))
+
+
+def joint_ranks(samples: list[Array]) -> list[Array]:
+    """Each sample's ranks among all the values."""
+    ranked, ties = ranks(np.concatenate(samples))
+    if len(ties) == 1:
+        raise Undefined("Every value is the same, so there is nothing to rank.")
+    return np.split(ranked, np.cumsum([len(sample) for sample in samples])[:-1])
+
+
+def kruskal_wallis(samples: list[Array]) -> KruskalWallis:
+    ranked = joint_ranks(samples)
+    sizes, means = np.array([len(one) for one in ranked]), np.array([one.mean() for one in ranked])
+    variance = float(np.concatenate(ranked).var(ddof=1))
+    return KruskalWallis(float(sizes @ (means - (sizes.sum() + 1) / 2) ** 2) / variance, sizes, means, variance)

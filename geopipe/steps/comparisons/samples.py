@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, model_validator
 
-from geopipe.steps import Alternative, Classes, Inputs, Names, Needs, Numbers, Step
+from geopipe import wording
+from geopipe.steps import Alternative, Classes, Inputs, Names, Needs, Numbers, Step, Table
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
     from geopipe.figures.spec import Figure, Layer
+    from geopipe.stats.summary import Moments
 
 RELATIONS = {"two-sided": "differs from", "less": "is less than", "greater": "is greater than"}
 NULL_RELATIONS = {"two-sided": "equals", "less": "is at least", "greater": "is at most"}
+MOST_PAIRED_SAMPLES = 200
+MOST_JOINED_PAIRS = 100
 
 
 @dataclass(frozen=True)
@@ -30,11 +35,46 @@ class Samples:
 
     @property
     def unit(self) -> str | None:
-        return self.columns[0].unit
+        """Of a difference or a spread."""
+        return "days" if self.columns[0].scale == "time" else self.columns[0].unit
 
     @property
     def subject(self) -> str:
-        return f"{self.columns[0].title} by {self.group.title}" if self.group is not None else " and ".join(self.names)
+        if self.group is None:
+            return wording.listing(self.names, 4)
+        return f"{self.columns[0].title} by {self.group.title}"
+
+    def location(self, value: float, error: float | None = None) -> str:
+        """A mean or a median, with its unit; or as a date or a class."""
+        import numpy as np
+
+        column = self.columns[0]
+        if column.scale == "time":
+            return column.format_numbers(np.round([value], 0 if error is None or error > 1 else 5))[0]
+        return wording.with_unit(wording.rounded(value, error), column.unit)
+
+    def pair_names(self) -> list[tuple[str, str]]:
+        """Each sample with each later one."""
+        return list(combinations(self.names, 2))
+
+    def table(self, moments: list[Moments]) -> Table:
+        from geopipe.dataset import lineage
+
+        dates = self.columns[0].scale == "time"
+        columns: dict[str, list[Any]] = {
+            "Sample": list(self.names),
+            "n": [m.n for m in moments],
+            "Mean": [self.location(m.mean, m.se) if dates else m.mean for m in moments],
+            "SD": [m.sd for m in moments],
+            "SE": [m.se for m in moments],
+        }
+        if all(originals := [lineage.original(column) for column in self.columns]) and originals[0]:
+            unit = f" ({originals[0].unit})" * bool(originals[0].unit)
+            columns[f"Original {lineage.mean_name(self.columns[0])}{unit}"] = [
+                float(lineage.to_original(column, m.mean)) for column, m in zip(self.columns, moments, strict=True)
+            ]
+        errors = dict.fromkeys(("Mean", "SD", "SE"), columns["SE"])
+        return Table("samples", f"The samples{f', in {self.unit}' * bool(self.unit)}.", columns, errors)
 
     def phrase(self, index: int) -> str:
         """Such as "Depth in basalt"."""
@@ -49,17 +89,45 @@ class Samples:
         second = f"that {'of' if self.group is None else 'in'} {self.names[1]}"
         return f"{first} {NULL_RELATIONS[alternative]} {second}", f"{first} {RELATIONS[alternative]} {second}"
 
-    def figure(self, *extra: Layer, note: str = "") -> Figure:
-        from geopipe.charts import basics, samples
-        from geopipe.figures.spec import Axis, Figure
+    def figure(self, *extra: Layer, paired: bool = False) -> Figure:
+        """Paired values are joined, and their differences get a panel of their own."""
+        from geopipe.charts import basics, placing, samples
+        from geopipe.figures.spec import Axis, Figure, Rule
 
-        alone = self.group is not None or len(self.columns) == 1
-        y = basics.axis(self.columns[0]) if alone else Axis(f"Value ({self.unit})" if self.unit else "Value")
-        panel = samples.box_panel(
-            self.columns, self.names, self.colors, y, "" if self.group is None else self.group.title
-        )
+        y = placing.class_axis(self.columns) if self.columns[0].categorical else basics.axis(self.columns[0])
+        if self.group is None and len(self.columns) > 1:
+            y.label = "Date" if y.dates else f"Value ({self.unit})" if self.unit else "Value"
+        across = "" if self.group is None else self.group.title
+        panel = samples.box_panel(self.columns, self.names, self.colors, y, across)
         panel.layers += extra
-        return Figure(f"{self.subject}. {samples.BOX_CAPTION} {note}".strip(), [panel], aspect=0.5)
+        caption = f"{self.subject}. {samples.BOX_CAPTION}"
+        if not paired:
+            return Figure(caption, [panel], aspect=0.5)
+        first, second = self.values
+        if len(first) <= MOST_JOINED_PAIRS:
+            x = samples.jitter(len(first))
+            panel.layers.insert(0, basics.segments(x, first, x + 1, second, color="muted", width=0.5, opacity=0.6))
+            caption += " Lines join the pairs."
+        differences = self.columns[0].but(values=first - second, scale="interval")
+        y = Axis(f"Difference ({self.unit})" if self.unit else "Difference")
+        gaps = samples.box_panel([differences], [" − ".join(self.names)], ["muted"], y)
+        gaps.layers.insert(0, Rule(y=0, dash="dashed"))
+        return Figure(caption, [replace(panel, width=2), gaps], columns=2, aspect=1.0)
+
+
+def nested(pairs: list[tuple[str, str]], records: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """As `pairs.<a>.<b>` in a step's values."""
+    found: dict[str, dict[str, Any]] = {}
+    for (first, second), record in zip(pairs, records, strict=True):
+        found.setdefault(first, {})[second] = record
+    return found
+
+
+def too_many_pairs(count: int) -> str:
+    return (
+        f"Pairs are compared for up to {MOST_PAIRED_SAMPLES} groups, not {count:,}; `levels` or `where` picks those of "
+        "interest."
+    )
 
 
 def samples_of(data: Inputs) -> Samples:

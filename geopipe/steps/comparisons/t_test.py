@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Check, Inputs, Needs, Numbers, Refusal, Result, Table, Test, literature
+from geopipe.steps import Check, Inputs, Needs, Numbers, Refusal, Result, Test, literature
 from geopipe.steps.comparisons.samples import NULL_RELATIONS, RELATIONS, Samples, SampleTest, samples_of
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class TTest(SampleTest):
             samples.subject,
             Test(self.test_name, *self._hypotheses(samples), p, "t", found.t, found.df),
             self._checks(samples, moments, single, data.alpha),
-            tables=[_table(samples, moments)],
+            tables=[samples.table(moments)],
             figures={
                 "data": lambda: self._figure(samples, moments, data.alpha),
                 "null": lambda: null_figure(null, "t", found.t, data.alpha, self.alternative),
@@ -117,11 +117,12 @@ class TTest(SampleTest):
         return null, alternative
 
     def _finding(self, samples: Samples, moments: list[Moments], values: dict[str, Any], alpha: float) -> str:
-        means = [wording.with_unit(wording.rounded(m.mean, m.se), samples.unit) for m in moments]
+        means = [samples.location(m.mean, m.se) for m in moments]
         difference = wording.estimate(values["difference"], values["ci"], alpha, samples.unit)
         first = f"The mean of {samples.phrase(0)} is {means[0]} (n = {moments[0].n:,})"
         if self.mean is not None:
-            return f"{first}, which differs from {wording.exact(self.mean)} by {difference}."
+            value = wording.with_unit(wording.exact(self.mean), samples.unit)
+            return f"{first}, which differs from {value} by {difference}."
         second = f"{'of' if samples.group is None else 'in'} {samples.names[1]}, {means[1]} (n = {moments[1].n:,})"
         return f"{first} and {second}: a {'mean paired ' * self.paired}difference of {difference}."
 
@@ -154,7 +155,7 @@ class TTest(SampleTest):
         marks = mean_marks(moments, alpha)
         if self.mean is not None:
             marks.append(Rule(y=self.mean, dash="dashed", label="mean under H0"))
-        return samples.figure(*marks)
+        return samples.figure(*marks, paired=self.paired)
 
 
 def _as_ratio(samples: Samples, values: dict[str, Any], ci: Interval, alpha: float) -> str:
@@ -171,10 +172,3 @@ def _as_ratio(samples: Samples, values: dict[str, Any], ci: Interval, alpha: flo
         " In the original units, the ratio of the geometric means is "
         f"{wording.estimate(values['ratio'], values['ratio_ci'], alpha)}."
     )
-
-
-def _table(samples: Samples, moments: list[Moments]) -> Table:
-    rows = [(name, m.n, m.mean, m.sd, m.se) for name, m in zip(samples.names, moments, strict=True)]
-    errors = dict.fromkeys(("Mean", "SD", "SE"), [m.se for m in moments])
-    caption = f"The samples{f', in {samples.unit}' * bool(samples.unit)}."
-    return Table.of_rows("samples", caption, ["Sample", "n", "Mean", "SD", "SE"], rows, errors=errors)

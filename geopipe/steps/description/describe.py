@@ -2,15 +2,23 @@ from __future__ import annotations
 
 from pydantic import Field
 
+from geopipe import wording
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.needs import ANY_SCALE
+
+IN_FINDING = 4
 
 
 class Describe(Step):
     """Summarise each column as its scale allows.
 
     Numbers get their mean with its interval, and their quartiles; classes get counts; directions and axes get a
-    circular mean. The mean of a transformed column is also given in the original units.
+    circular mean; dates get their range. The mean of a transformed column is also given in the original units.
+
+    With values below a limit, the mean, sd and quartiles come from robust regression on order statistics (ROS): a
+    lognormal fit to the detects, at the plotting positions of Helsel and Cohn (1988), stands in for the censored values
+    alone. It needs known limits and three positive detects, gives no interval, and leaves out any limit above every
+    detect. Otherwise, and with values above a limit, only the quantiles that the limits leave certain are given.
     """
 
     heading = "Summary"
@@ -19,7 +27,9 @@ class Describe(Step):
     )
     gives = {
         "<column>": "`n`, `missing`, `mean`, `sd`, `variance`, `se`, `ci`, `min`, `q1`, `median`, `q3`, `max` and "
-        "`skewness`; `counts` for classes; `mean` and `resultant` for angles; `original` for a transformed column."
+        "`skewness`; `below` and `above` for censored cells; `counts` for classes (the 20 commonest, past 1,000 "
+        "levels); "
+        "`mean` and `resultant` for angles; quantiles as text for dates; `original` for a transformed column."
     }
     example = """
         data: data/trilobites.csv
@@ -34,6 +44,16 @@ class Describe(Step):
         return Needs({"columns": role}, missing="keep", whole_table=self.columns is None)
 
     def run(self, data: Inputs) -> Result:
-        from geopipe.steps.description import summaries
+        from geopipe.steps.description import remarks, summaries, summary_tables
 
-        return summaries.summarise(data)
+        found = [summaries.summarise(column, data.alpha) for column in data.columns()]
+        finding = " ".join(one.sentence for one in found[:IN_FINDING])
+        if len(found) > IN_FINDING:
+            finding += f" The tables give {wording.count(len(found) - IN_FINDING, 'more column')}."
+        closed = remarks.closure(data, data.columns())
+        return Result(
+            finding,
+            {one.column.name: one.values for one in found},
+            notes=[f"{remark} `composition_summary` gives their centre." for remark in closed],
+            tables=summary_tables.tables(found, data.alpha),
+        )

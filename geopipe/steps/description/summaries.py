@@ -2,141 +2,165 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+import math
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset import lineage
-from geopipe.dataset.column import ABOVE, BELOW, Column
+from geopipe.dataset.column import ABOVE, BELOW, PLAIN, Array, Column
 from geopipe.dataset.groups import Groups, refuse_lookalikes
-from geopipe.results import Result, Table
-from geopipe.stats import summary
+from geopipe.stats import Undefined, order_statistics, summary
 from geopipe.stats.distributions import t_interval
-from geopipe.steps.inputs import Inputs
 
-IN_FINDING = 4
 MOST_COUNTS = 1000
-NUMBER_KEYS = ("mean", "sd", "variance", "se", "ci", "min", "q1", "median", "q3", "max", "skewness")
+MOST_CENSORED = 0.8  # past this share, ROS rests on too thin a tail
+QUANTILES = {"min": 0.0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1.0}
+NUMBER_KEYS = ("mean", "sd", "variance", "se", "ci", *QUANTILES, "skewness")
 
 
 @dataclass
 class Summary:
     column: Column
+    kind: Literal["numbers", "classes", "angles", "dates"]
     values: dict[str, Any]
-    sentence: str
+    clause: str
+    bounds: dict[str, str] = field(default_factory=dict)  # such as "<0.5", for a quantile that has no value
+    error: float | None = None  # what its mean is rounded to
+
+    @property
+    def sentence(self) -> str:
+        size = f" (n = {self.values['n']:,})" * bool(self.values["n"])
+        return f"{self.column.title} {self.clause}{size}.".replace(") (n =", "; n =")
 
 
-def summarise(data: Inputs) -> Result:
-    found = [_summary(column, data.alpha) for column in data.columns()]
-    finding = " ".join(one.sentence for one in found[:IN_FINDING])
-    if len(found) > IN_FINDING:
-        finding += f" The tables give {wording.count(len(found) - IN_FINDING, 'more column')}."
-    tables = [table for table in (_numbers_table(found, data.alpha), _counts_table(found)) if table]
-    return Result(finding, {one.column.name: one.values for one in found}, tables=tables)
-
-
-def _summary(column: Column, alpha: float) -> Summary:
+def summarise(column: Column, alpha: float) -> Summary:
     missing = int(np.count_nonzero(column.missing))
-    values: dict[str, Any] = {"n": len(column) - missing, "missing": missing}
-    describe = _classes if column.categorical else _angles if column.period else _numbers
-    if column.censored.any():
-        describe = _censored
-    if not values["n"] and not column.categorical:
-        return Summary(column, values | dict.fromkeys(NUMBER_KEYS), f"{column.title} has no values.")
-    more, clause = describe(column, alpha)
-    return Summary(column, values | more, f"{column.title} {clause} (n = {values['n']:,}).".replace(") (n =", "; n ="))
+    if column.categorical:
+        found = _classes(column)
+    elif missing == len(column):
+        found = Summary(column, "numbers", dict.fromkeys(NUMBER_KEYS), "has no values")
+    elif column.state is not None and column.censored.any():
+        found = _censored(column)
+    else:
+        found = (
+            _angles(column) if column.period else _dates(column) if column.scale == "time" else _numbers(column, alpha)
+        )
+    found.values = {"n": len(column) - missing, "missing": missing} | found.values
+    return found
 
 
-def _classes(column: Column, alpha: float) -> tuple[dict[str, Any], str]:
+def _classes(column: Column) -> Summary:
     labels = column.as_labels()
     sizes = np.bincount(labels.codes + 1)[1:]
     levels = int(np.count_nonzero(sizes))
     if levels > MOST_COUNTS:
         commonest = np.argsort(-sizes, kind="stable")[:20]
         counts = dict(zip(labels.names[commonest].tolist(), sizes[commonest].tolist(), strict=True))
-        return {"levels": levels, "counts": counts}, f"has {levels:,} different labels, of which 20 are listed"
+        clause = f"has {levels:,} different labels, of which the 20 commonest are listed"
+        return Summary(column, "classes", {"levels": levels, "counts": counts}, clause)
     groups = Groups.of(labels)
     refuse_lookalikes(column, groups.names)
     counts = dict(zip(groups.names, groups.sizes.tolist(), strict=True))
-    top = max(counts, key=lambda name: counts[name], default="")
-    commonest_clause = f", the commonest being {top} with {counts[top]:,}" if len(set(counts.values())) > 1 else ""
-    return {"levels": levels, "counts": counts}, f"has {wording.count(levels, 'level')}{commonest_clause}"
+    if column.scale == "ordinal" and column.numeric:
+        places = np.bincount(groups.codes + 1, np.nan_to_num(column.values))[1:] / groups.sizes
+        counts = {groups.names[at]: counts[groups.names[at]] for at in np.argsort(places, kind="stable")}
+    clause, most = f"has {wording.count(levels, 'level')}", max(counts.values(), default=0)
+    if len(tops := [name for name, count in counts.items() if count == most]) < levels:
+        clause += f", the commonest being {wording.listing(tops, 3)} with {most:,}{' each' * (len(tops) > 1)}"
+    return Summary(column, "classes", {"levels": levels, "counts": counts}, clause)
 
 
-def _angles(column: Column, alpha: float) -> tuple[dict[str, Any], str]:
+def _angles(column: Column) -> Summary:
     mean, length = summary.mean_direction(column.present, column.period or 360)
     clause = f"has a mean {column.scale} of {mean:.1f}°" if mean == mean else f"has no mean {column.scale}"
-    return {"mean": mean, "resultant": length}, f"{clause}, with a mean resultant length of {length:.2f}"
+    clause += f", with a mean resultant length of {length:.2f}"
+    return Summary(column, "angles", {"mean": mean, "resultant": length}, clause)
 
 
-def _censored(column: Column, alpha: float) -> tuple[dict[str, Any], str]:
-    below, above = (int(np.count_nonzero(column.is_in(state))) for state in (BELOW, ABOVE))
-    values = dict.fromkeys(NUMBER_KEYS) | {"below": below, "above": above}
-    return values, f"has {wording.count(below + above, 'censored cell')}, so no plain mean"
+def _dates(column: Column) -> Summary:
+    """Each quantile is a date that occurs, since half-way between two days would invent a time."""
+    ordered = np.sort(column.present)
+    days = ordered[[int(share * (len(ordered) - 1)) for share in QUANTILES.values()]]
+    values: dict[str, Any] = dict(zip(QUANTILES, column.format_numbers(days), strict=True))
+    clause = f"runs from {values['min']} to {values['max']}" if days[0] < days[-1] else f"is always {values['min']}"
+    return Summary(column, "dates", values, clause)
 
 
-def _numbers(column: Column, alpha: float) -> tuple[dict[str, Any], str]:
+def _numbers(column: Column, alpha: float) -> Summary:
     ordered = np.sort(column.present)
     moments = summary.moments(ordered)
-    low, q1, median, q3, high = summary.quantiles(ordered, [0, 0.25, 0.5, 0.75, 1])
     ci = t_interval(moments.mean, moments.se, moments.n - 1, alpha) if moments.n > 1 else None
-    found = (moments.mean, moments.sd, moments.variance, moments.se, ci, low, q1, median, q3, high, moments.skewness)
+    quantiles = summary.quantiles(ordered, list(QUANTILES.values()))
+    found = (moments.mean, moments.sd, moments.variance, moments.se, ci, *quantiles, moments.skewness)
     values: dict[str, Any] = dict(zip(NUMBER_KEYS, found, strict=True))
-    if column.scale == "time":
-        first, middle, last = column.format_numbers(np.array([low, median, high]))
-        return {"min": first, "median": middle, "max": last}, f"runs from {first} to {last}"
     original = lineage.original(column)
     if original:
         mean = float(lineage.to_original(column, moments.mean))
         values["original"] = {"mean": mean, "ci": ci and lineage.interval_to_original(column, ci)}
-    if ci is None or low == high:
-        return values, f"is {'constant, at ' * (moments.n > 1)}{wording.with_unit(wording.exact(low), column.unit)}"
+    if ci is None or ordered[0] == ordered[-1]:
+        value = wording.with_unit(wording.exact(ordered[0]), column.unit)
+        return Summary(column, "numbers", values, f"is {'constant, at ' * (moments.n > 1)}{value}")
     clause = f"has a mean of {wording.estimate(moments.mean, ci, alpha, column.unit)}"
     if original:
         back = wording.estimate(values["original"]["mean"], values["original"]["ci"], alpha, original.unit)
-        return values, f"{clause}, so {original.title} has a {lineage.mean_name(column)} of {back}"
-    return values, f"{clause} and a standard deviation of {wording.rounded(moments.sd, moments.se)}"
+        clause += f", so {original.title} has a {lineage.mean_name(column)} of {back}"
+    else:
+        sd = wording.with_unit(wording.rounded(moments.sd, moments.se), column.unit)
+        clause += f" and a standard deviation of {sd}"
+    return Summary(column, "numbers", values, clause, error=moments.se)
 
 
-def _numbers_table(found: list[Summary], alpha: float) -> Table | None:
-    rows = [one for one in found if "counts" not in one.values]
-    if not rows:
-        return None
-    level = wording.level(alpha)
-    headings = {"n": "n", "missing": "Missing", "below": "Below limit", "above": "Above limit", "mean": "Mean"}
-    columns: dict[str, list[Any]] = {"Column": [one.column.heading for one in rows]}
-    columns |= {heading: [one.values.get(key) for one in rows] for key, heading in headings.items()}
-    for index, end in enumerate(("low", "high")):
-        columns[f"{level} {end}"] = [(one.values.get("ci") or [None, None])[index] for one in rows]
-    spread = {
-        "sd": "SD",
-        "min": "Min",
-        "q1": "Q1",
-        "median": "Median",
-        "q3": "Q3",
-        "max": "Max",
-        "skewness": "Skewness",
-    }
-    columns |= {heading: [one.values.get(key) for one in rows] for key, heading in spread.items()}
-    columns["Mean, original units"] = [one.values.get("original", {}).get("mean") for one in rows]
-    counts = ("Missing", "Below limit", "Above limit")
-    shown = {
-        h: cells for h, cells in columns.items() if any(cell if h in counts else cell is not None for cell in cells)
-    }
-    errors = dict.fromkeys(
-        ["Mean", f"{level} low", f"{level} high", "SD", "Q1", "Median", "Q3"], [one.values.get("se") for one in rows]
+def _censored(column: Column) -> Summary:
+    detects = column.values[column.is_in(PLAIN) & ~np.isnan(column.values)]
+    below, above = (column.values[column.is_in(state)] for state in (BELOW, ABOVE))
+    counts = {"below": len(below), "above": len(above)}
+    cells = wording.listing(f"{wording.count(n, 'value')} {side} a limit" for side, n in counts.items() if n)
+    found = Summary(column, "numbers", dict.fromkeys(NUMBER_KEYS) | counts, f"has {cells}")
+    bounds = order_statistics.quantile_bounds(detects, below, above, list(QUANTILES.values()))
+    for key, (low, high) in zip(QUANTILES, bounds, strict=True):
+        if low == high:
+            found.values[key] = low
+        elif math.isfinite(low) or math.isfinite(high):
+            found.bounds[key] = _bound(low, high)
+    if len(above) or not len(detects):
+        found.clause += ", so no mean" if len(detects) else " and none measured, so no mean"
+    else:
+        try:
+            _estimate(found, order_statistics.robust_ros(detects, below), len(below) / (len(below) + len(detects)))
+            return found
+        except Undefined as reason:
+            found.clause += f", and no mean, since {reason}"
+    median = found.values["median"]
+    words = found.bounds.get("median", "").replace("<", "below ").replace(">", "above ")
+    if words := words if median is None else wording.rounded(median, None):
+        found.clause += f"; its median is {wording.with_unit(words, column.unit)}"
+    return found
+
+
+def _bound(low: float, high: float) -> str:
+    if math.isfinite(low) and math.isfinite(high):
+        return f"{low:.6g} to {high:.6g}"
+    return f">{low:.6g}" if math.isfinite(low) else f"<{high:.6g}"
+
+
+def _estimate(found: Summary, completed: Array, share: float) -> None:
+    moments, unit = summary.moments(completed), found.column.unit
+    quartiles = summary.quantiles(completed, [0.25, 0.5, 0.75])
+    found.values |= {"mean": moments.mean, "sd": moments.sd, "variance": moments.variance}
+    found.values |= dict(zip(("q1", "median", "q3"), quartiles, strict=True))
+    found.error = moments.se
+    mean, sd, median = (
+        wording.with_unit(text, unit)
+        for text in (
+            *(wording.rounded(v, moments.se) for v in (moments.mean, moments.sd)),
+            wording.number(quartiles[1]),
+        )
     )
-    errors["Skewness"] = [0.1] * len(rows)
-    angles = " Directions and axes have a circular mean." * any(one.column.period for one in rows)
-    return Table("summary", f"Summary statistics, with the {level} interval of each mean.{angles}", shown, errors)
-
-
-def _counts_table(found: list[Summary]) -> Table | None:
-    rows = [
-        (one.column.title, level, count, 100 * count / one.values["n"])
-        for one in found
-        for level, count in one.values.get("counts", {}).items()
-    ]
-    return Table.of_rows("counts", "Rows in each class.", ["Column", "Level", "Rows", "%"], rows) if rows else None
+    found.clause += (
+        f"; by regression on order statistics its mean is {mean}, its standard deviation {sd} and its median {median}"
+    )
+    if share > MOST_CENSORED:
+        found.clause += f", but with {wording.percent(share, 2)} censored these are little more than guesses"

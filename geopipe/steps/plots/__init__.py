@@ -1,3 +1,8 @@
 """Plots."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {
+    "scatter": "Scatter",
+    "histogram": "Histogram",
+    "boxplot": "Boxplot",
+    "pairs": "Pairs",
+}

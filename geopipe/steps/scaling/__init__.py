@@ -4,4 +4,5 @@ STEPS: dict[str, str] = {
     "log": "Log",
     "phi": "Phi",
     "zscore": "ZScore",
+    "boxcox": "BoxCox",
 }

@@ -1,0 +1,120 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from pydantic import Field, model_validator
+
+from geopipe import wording
+from geopipe.steps import Alternative, Classes, Inputs, Needs, Refusal, Result, Step, Test
+from geopipe.steps.comparisons.samples import NULL_RELATIONS, RELATIONS
+
+if TYPE_CHECKING:
+    from geopipe.figures.spec import Figure
+
+CLOPPER_PEARSON = (
+    "Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial limits illustrated in the case of the "
+    "binomial. Biometrika 26, 404–413."
+)
+MOST_TRIALS = 10**12
+
+
+class BinomialTest(Step):
+    """Test a proportion exactly, from counts or from a column.
+
+    The two-sided p is twice the smaller tail, so the test and the interval always agree. R's `binom.test` sums the
+    less likely outcomes instead, which differs when `probability` is not 0.5.
+    """
+
+    heading = "Binomial test"
+    methodology = "Proportions were tested by the exact binomial test, with Clopper and Pearson's (1934) interval."
+    references = (CLOPPER_PEARSON,)
+    gives = {
+        "proportion": "The successes over the trials.",
+        "ci": "Its interval; one end is 0 or 1 for a one-sided test.",
+        "trials": "Their number.",
+        "critical": "The highest low count and the lowest high count that reject; null where there is none.",
+        "p": "Of the number of successes, which is `statistic`.",
+    }
+    figure_names = ("data", "null")
+    example = """
+        steps:
+          - {type: binomial_test, successes: 59, trials: 100}
+    """
+
+    successes: int | None = Field(None, ge=0, description="How many successes there were.")
+    trials: int | None = Field(None, ge=1, le=MOST_TRIALS, description="Out of how many.")
+    column: str | None = Field(None, description="In place of the counts: a column with one trial in each row.")
+    success: str | None = Field(None, description="The level of `column` that counts; with counts, its name.")
+    probability: float = Field(0.5, gt=0, lt=1, description="The chance of success under H0.")
+    alternative: Alternative = Field("two-sided", description="What H1 says of the chance against `probability`.")
+
+    @model_validator(mode="after")
+    def _trials_are_given(self) -> Self:
+        counts = [count is not None for count in (self.successes, self.trials)]
+        if not (self.success and not any(counts) if self.column else all(counts)):
+            raise ValueError("Give `successes` with `trials`, or `column` with `success`.")
+        if (self.successes or 0) > (self.trials or 0):
+            raise ValueError("There cannot be more `successes` than `trials`.")
+        return self
+
+    def needs(self) -> Needs:
+        return Needs({"column": Classes()}, uses_data=self.column is not None)
+
+    def run(self, data: Inputs) -> Result:
+        from geopipe.stats import discrete
+
+        residuals, outcome = None, self.success or "success"
+        successes, trials = self.successes or 0, self.trials or data.n
+        counted = f"{outcome.capitalize() if self.success is None else f'The outcome {outcome}'} occurs in"
+        if self.column:
+            from geopipe.dataset.groups import level_codes
+
+            try:
+                hits = data.column().as_labels().codes == level_codes(data.column(), [outcome])[0]
+            except Refusal as refusal:
+                raise refusal.under("success") from None
+            successes, residuals = int(hits.sum()), hits.astype(float)
+            counted, outcome = f"{data.column().title} is {outcome} in", f"{data.column().title} being {outcome}"
+        null = discrete.Binomial(trials, self.probability)
+        ci = discrete.clopper_pearson(successes, trials, data.alpha, self.alternative)
+        critical = discrete.critical(null, data.alpha, self.alternative)
+        finding = (
+            f"{counted} {successes:,} of {wording.count(trials, 'row' if self.column else 'trial')}, a proportion of "
+            f"{wording.estimate(successes / trials, ci, data.alpha)}."
+        ) + " With so few, no outcome could reject H0." * (critical == [None, None])
+        null_words, alternative_words = (
+            f"the chance of {outcome} {relations[self.alternative]} {wording.exact(self.probability)}"
+            for relations in (NULL_RELATIONS, RELATIONS)
+        )
+
+        def null_distribution() -> Figure:
+            from geopipe.charts.null import discrete_null_figure, likely_counts
+
+            at = likely_counts(null, [successes, *critical])
+            return discrete_null_figure(at, null.pmf(at), critical, "count", successes, data.alpha)
+
+        p = discrete.p_value(null, successes, self.alternative)
+        return Result(
+            finding,
+            {"proportion": successes / trials, "ci": ci, "trials": trials, "critical": critical},
+            outcome if self.column else f"{successes:,} of {trials:,}",
+            Test("Exact binomial test", null_words, alternative_words, p, "count", successes),
+            figures={
+                "data": lambda: self._figure(successes / trials, ci, outcome, data.alpha),
+                "null": null_distribution,
+            },
+            residuals=residuals,
+        )
+
+    def _figure(self, proportion: float, ci: list[float], outcome: str, alpha: float) -> Figure:
+        from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Rule
+
+        layers: list[Layer] = [
+            Rule(x=self.probability, dash="dashed", label="under H0"),
+            Line(ci, [0, 0], 0, f"{wording.level(alpha)} interval", width=2),
+            Points([proportion], [0], 0, "observed", size=7),
+        ]
+        # A rare outcome would be lost on a scale that runs to 1.
+        x = Axis(f"Chance of {outcome}", low=0, high=min(1, 2.5 * max(ci[1], self.probability)))
+        panel = Panel(layers, x, Axis(low=-1, high=1, ticks={}))
+        return Figure("The observed proportion, with its interval.", [panel], aspect=0.1)

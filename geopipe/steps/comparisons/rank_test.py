@@ -1,0 +1,84 @@
+from __future__ import annotations
+
+from pydantic import Field
+
+from geopipe.steps import Inputs, Needs, Numbers, Refusal, Result
+from geopipe.steps.comparisons.samples import SampleTest, samples_of
+from geopipe.steps.needs import RANKED
+
+MANN_WHITNEY = (
+    "Mann, H. B. and Whitney, D. R. (1947). On a test of whether one of two random variables is stochastically larger "
+    "than the other. Annals of Mathematical Statistics 18, 50–60."
+)
+WILCOXON = "Wilcoxon, F. (1945). Individual comparisons by ranking methods. Biometrics Bulletin 1, 80–83."
+KRUSKAL_WALLIS = (
+    "Kruskal, W. H. and Wallis, W. A. (1952). Use of ranks in one-criterion variance analysis. Journal of the American "
+    "Statistical Association 47, 583–621."
+)
+DUNN = "Dunn, O. J. (1964). Multiple comparisons using rank sums. Technometrics 6, 241–252."
+HODGES_LEHMANN = (
+    "Hodges, J. L. and Lehmann, E. L. (1963). Estimates of location based on rank tests. Annals of Mathematical "
+    "Statistics 34, 598–611."
+)
+
+
+class RankTest(SampleTest):
+    """Compare samples by their ranks, without assuming normality.
+
+    Two samples get the Mann-Whitney test, or Wilcoxon's signed-rank test if `paired`; more get the Kruskal-Wallis test,
+    with Dunn's pairs for up to 200 groups. An ordinal column ranks by its `levels`. With two samples, p is exact for up
+    to 50 values, ties included, and otherwise from the normal approximation with a continuity correction.
+    """
+
+    heading = "Rank test"
+    methodology = (
+        "The tests of Mann and Whitney (1947), Wilcoxon (1945) or Kruskal and Wallis (1952), with mid-ranks for ties. "
+        "Shifts are those of Hodges and Lehmann (1963); their intervals ignore ties, and so are conservative with "
+        "them. "
+        "Pairs follow Dunn (1964), with Holm's adjustment."
+    )
+    references = (MANN_WHITNEY, WILCOXON, KRUSKAL_WALLIS, HODGES_LEHMANN, DUNN)
+    gives = {
+        "medians": "By sample.",
+        "shift": "Two samples: the median of the differences, first minus second. Not for ordinal data.",
+        "ci": "The interval of `shift`; open where there are too few values to bound it.",
+        "superiority": "Two unpaired samples: the share of all pairs in which the first is higher, ties counting half.",
+        "epsilon2": "More samples: the share of the variation in rank that lies between them.",
+        "pairs": "More samples: `<a>.<b>` holds Dunn's `statistic`, and its `p` adjusted for the number of pairs.",
+        "p": "Of the first sample's U; of V, the sum of the positive ranks with zeros dropped; or of H.",
+    }
+    figure_names = ("data", "null")
+    check_names = ("equal_spread",)
+    example = """
+        data: data/meltwater.csv
+        steps:
+          - {type: rank_test, column: concentration, group: region}
+    """
+
+    paired: bool = Field(False, description="Test the differences between the two `columns`, row by row.")
+
+    def describe_method(self) -> str:
+        if self.paired:
+            return "Pairs were compared by Wilcoxon's (1945) signed-rank test, with the Hodges-Lehmann (1963) shift."
+        return (
+            "Two samples were compared by the Mann-Whitney (1947) test, with the Hodges-Lehmann (1963) shift, and more "
+            "by the Kruskal-Wallis (1952) test, with Dunn's (1964) pairs."
+        )
+
+    def cite(self) -> tuple[str, ...]:
+        return (WILCOXON, HODGES_LEHMANN) if self.paired else (MANN_WHITNEY, HODGES_LEHMANN, KRUSKAL_WALLIS, DUNN)
+
+    def needs(self) -> Needs:
+        most = 2 if self.paired or self.alternative != "two-sided" else None
+        return self.sample_needs(Numbers(scales=RANKED), most, least_rows=1, paired=self.paired)
+
+    def run(self, data: Inputs) -> Result:
+        from geopipe.steps.comparisons import ranking
+
+        scales = {tuple(c.labels.names.tolist()) if c.labels and c.categorical else () for c in data.columns()}
+        if len(scales) > 1 and any(column.declared_levels for column in data.columns()):
+            raise Refusal("To be ranked together, these columns need the same `levels`.", "columns")
+        samples = samples_of(data)
+        if len(samples.names) > 2:
+            return ranking.several(samples, data.alpha)
+        return ranking.two(samples, self.paired, self.alternative, data.alpha)

@@ -1,0 +1,140 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Inputs, Needs, Numbers, Refusal, Result, Step, Test, literature
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array, Column
+    from geopipe.figures.spec import Figure
+    from geopipe.stats.summary import Moments
+
+ROYSTON = (
+    "Royston, P. (1995). Remark AS R94: a remark on algorithm AS 181: the W-test for normality. Applied Statistics 44, "
+    "547–551."
+)
+
+
+class Distribution(Step):
+    """Fit a normal or lognormal distribution to a column, and test the fit.
+
+    Past 5,000 values the test's p is an extrapolation, and it rejects over departures too slight to matter, so judge
+    by W and the figures. Heavy rounding alone can make it reject.
+    """
+
+    heading = "Distribution"
+    methodology = "Normality was tested after Shapiro and Wilk (1965), with Royston's (1995) approximation."
+    references = (literature.SHAPIRO_WILK, ROYSTON)
+    gives = {
+        "mean": "Of the values, or for `lognormal` of their natural logarithms.",
+        "sd": "Likewise.",
+        "skewness": "Likewise.",
+        "geometric_mean": "For `lognormal`.",
+        "geometric_sd": "For `lognormal`: the factor that one sd of the logarithms stands for.",
+        "p": "Of Shapiro and Wilk's W.",
+    }
+    figure_names = ("histogram", "quantiles")
+    example = """
+        data: data/meltwater.csv
+        steps:
+          - {type: distribution, column: concentration, family: lognormal}
+    """
+
+    column: str = Field(description="The measurements.")
+    family: Literal["normal", "lognormal"] = Field("normal", description="The distribution under H0.")
+
+    @property
+    def logged(self) -> bool:
+        return self.family == "lognormal"
+
+    def needs(self) -> Needs:
+        return Needs({"column": Numbers(sign="positive" if self.logged else "any")}, least_rows=3)
+
+    def run(self, data: Inputs) -> Result:
+        import numpy as np
+
+        from geopipe.stats import normality, summary
+
+        column = data.column()
+        sample = np.log(column.values) if self.logged else column.values
+        fit = summary.moments(sample)
+        if not fit.variance:
+            raise Refusal(f"'{column.name}' varies too little for its logarithms to differ.", "column")
+        w, p = normality.shapiro_wilk(sample)
+        values: dict[str, Any] = {"mean": fit.mean, "sd": fit.sd, "skewness": fit.skewness}
+        if self.logged:
+            values |= {"geometric_mean": float(np.exp(fit.mean)), "geometric_sd": float(np.exp(fit.sd))}
+        hypotheses = f"{column.title} is {self.family}ly distributed", "it is not"
+        return Result(
+            " ".join([self._fit_sentence(column, fit, values), *self._advice(column, fit, w, p, data.alpha)]),
+            values,
+            test=Test("Shapiro-Wilk test", *hypotheses, p, "W", w),
+            figures={
+                "histogram": lambda: self._histogram(column, fit),
+                "quantiles": lambda: self._quantiles(column, sample),
+            },
+            residuals=sample,
+        )
+
+    def _fit_sentence(self, column: Column, fit: Moments, values: dict[str, Any]) -> str:
+        import numpy as np
+
+        if self.logged:
+            middle, factor = values["geometric_mean"], values["geometric_sd"]
+            words = (
+                f"a geometric mean of {wording.with_unit(wording.rounded(middle, middle * fit.se), column.unit)} and a "
+                f"geometric standard deviation of {wording.rounded(factor, factor * fit.se)}"
+            )
+        else:
+            mean, sd = (wording.with_unit(wording.rounded(value, fit.se), column.unit) for value in (fit.mean, fit.sd))
+            if column.scale == "time":
+                mean, sd = column.format_numbers(np.round([fit.mean]))[0], f"{sd} days"
+            words = f"a mean of {mean} and a standard deviation of {sd}"
+        skewness = f"skewness{' of the logarithms' * self.logged} {wording.rounded(fit.skewness, 0.1)}"
+        return f"A {self.family} fit to {column.title} has {words} (n = {fit.n:,}; {skewness})."
+
+    def _advice(self, column: Column, fit: Moments, w: float, p: float, alpha: float) -> list[str]:
+        import numpy as np
+
+        from geopipe.stats.normality import shapiro_wilk
+
+        if p > alpha:
+            return ["So few values could show only a gross departure from it."] * (fit.n < 20)
+        if w > 0.99:
+            return ["The departure from it is slight, and shows only because there are so many values."]
+        if not self.logged and fit.skewness > 0 and column.values.min() > 0 and column.scale == "ratio":
+            log_w, log_p = shapiro_wilk(np.log(column.values))
+            if log_w > w:
+                return [f"A lognormal fits better (W = {wording.fraction(log_w)}, {wording.p_value(log_p, alpha)})."]
+        return []
+
+    def _histogram(self, column: Column, fit: Moments) -> Figure:
+        import numpy as np
+
+        from geopipe.charts import basics, samples
+        from geopipe.figures.spec import Figure, Line
+        from geopipe.stats.distributions import Normal
+
+        edges = samples.histogram_edges(column, self.logged)
+        panel = samples.histogram_panel(column, 0, basics.axis(column, log=self.logged), edges)
+        places = np.log(edges) if self.logged else edges
+        x = np.linspace(min(places[0], fit.mean - 2.5 * fit.sd), max(places[-1], fit.mean + 2.5 * fit.sd), 200)
+        counts = Normal(fit.mean, fit.sd).pdf(x) * fit.n * np.median(np.diff(places))
+        panel.layers.append(Line(np.exp(x) if self.logged else x, counts, "alert", f"{self.family} fit", width=1.6))
+        scale = " On this logarithmic axis it is a bell curve." * self.logged
+        return Figure(f"{column.title}, with the fitted {self.family} distribution.{scale}", [panel], aspect=0.45)
+
+    def _quantiles(self, column: Column, sample: Array) -> Figure:
+        from geopipe.charts import basics, samples
+        from geopipe.figures.spec import Figure
+
+        panel = samples.quantile_panel(sample, column.heading, logarithms=self.logged)
+        panel.y = basics.axis(column, log=self.logged)
+        caption = (
+            f"{column.title} against normal quantiles. A {self.family} sample follows the line, which runs through the "
+            "quartiles."
+        ) + " Where points crowd, only some are drawn." * (len(sample) > samples.MOST_QUANTILES)
+        return Figure(caption, [panel], aspect=0.5)

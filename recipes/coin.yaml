@@ -1,0 +1,29 @@
+title: Is the coin fair?
+description: |
+  A fair coin seldom gives exactly 50 tails in 100 flips, so how far from 50 is too far? The experiment is from section
+  4.1 of David Heslop's statistics text for geoscientists. No data file is needed.
+
+steps:
+  - id: usual
+    type: probability
+    label: the number of tails
+    distribution: binomial
+    parameters: {trials: 100, probability: 0.5}
+    between: [42, 58]
+
+  - id: lenient
+    type: binomial_test
+    note: At α = 0.1, any count outside that range rejects fairness, so a fair coin is condemned about one time in 11.
+    success: tails
+    successes: 59
+    trials: 100
+    alpha: 0.1
+
+  - id: strict
+    type: binomial_test
+    note: At α = 0.01, even 63 tails is not enough. Not rejecting fairness does not show that the coin is fair.
+    success: tails
+    successes: 63
+    trials: 100
+    alpha: 0.01
+    figures: [null]
