@@ -5,16 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 
 from geopipe.stats import Array
 from geopipe.stats.components import Components, principal_components
+from geopipe.stats.descent import descend
 from geopipe.stats.maps import Track
 
 MOST_AXES = 20  # the network sees this many linear components
 MOST_ROWS = 3_000  # and is fitted to this many rows
 STARTS = 3
+NORMAL_SAMPLES = 4
 MOST_ITERATIONS = 400
+TOLERANCE = 1e-7
 BLOCK = 16_384
 
 Half = list[Array]  # the weights of the straight path, into the hidden units, their offsets, out of them, and an offset
@@ -65,11 +67,8 @@ def _train(scores: Array, dimensions: int, rng: np.random.Generator) -> tuple[fl
         gradient = np.concatenate([part.ravel() for part in (*early, *late)])
         return float(np.vdot(errors, errors) / n + pull @ (flat - origin)), gradient + 2 * pull
 
-    options = {"maxiter": MOST_ITERATIONS, "ftol": 1e-7}
-    found = minimize(
-        objective, np.concatenate([part.ravel() for part in start]), jac=True, method="L-BFGS-B", options=options
-    )
-    return float(found.fun), *halves(found.x)
+    found = descend(objective, np.concatenate([part.ravel() for part in start]), TOLERANCE, MOST_ITERATIONS)
+    return found.value, *halves(found.at)
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ class CurvedComponents:
     decoder: Half
     codes: Array  # (rows, dimensions), as the bottleneck has them
     explained: float
-    chance_gain: float  # over linear PCA, on normal data of the same covariance
+    chance_gain: float  # the most over linear PCA, in samples of normal data of the same covariance
 
     @property
     def linear_explained(self) -> float:
@@ -110,10 +109,14 @@ def curved_components(
     """`linear` is of these points, and has at least `dimensions` axes."""
     scores = linear.scores(points, MOST_AXES) / np.sqrt(linear.eigenvalues.sum())
     decoder, codes, explained = _fit(scores, dimensions, rng, track)
-    # A curve gains on a line even in a cloud with no curvature, so see how much.
-    normal = rng.normal(size=(min(len(points), MOST_ROWS), scores.shape[1]))
+    shares = linear.explained[:MOST_AXES]
+    chance = max(_chance_gain(len(points), shares, dimensions, rng) for _ in track(range(NORMAL_SAMPLES)))
+    return CurvedComponents(linear, decoder, codes, min(explained, 1), max(chance, 0))
+
+
+def _chance_gain(n: int, shares: Array, dimensions: int, rng: np.random.Generator) -> float:
+    """A curve gains on a line even in a cloud with no curvature. This is how much, in one such cloud."""
+    normal = rng.normal(size=(min(n, MOST_ROWS), len(shares)))
     white = principal_components(normal)
-    shares = linear.explained[: scores.shape[1]]
     cloud = white.scores(normal) * np.sqrt(shares / white.eigenvalues)
-    chance = _fit(cloud, dimensions, rng, track)[2] - shares[:dimensions].sum()
-    return CurvedComponents(linear, decoder, codes, min(explained, 1), max(float(chance), 0))
+    return float(_fit(cloud, dimensions, rng, iter)[2] - shares[:dimensions].sum())

@@ -5,16 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression, minimize
+from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import pdist, squareform
 
 from geopipe.stats import Array, Undefined
 from geopipe.stats.components import principal_coordinates
+from geopipe.stats.descent import Minimum, descend
 from geopipe.stats.maps import Track
 
 MOST_ITERATIONS = 300
 ROUGH, FINE = 1e-5, 1e-10  # the least gain in stress in an iteration: for every start, then for the best
-SAME_STRESS = 5e-4
+SAME_STRESS = 0.01  # of the best
 
 
 @dataclass(frozen=True)
@@ -56,16 +57,8 @@ class Stress:
         gradient = pulls[:, -1:] * places - pulls[:, :-1] - stress**2 * len(places) * (places - places.mean(axis=0))
         return stress, gradient / (total * max(stress, 1e-12))
 
-    def descend(self, start: Array, tolerance: float) -> tuple[float, Array]:
-        def objective(flat: Array) -> tuple[float, Array]:
-            value, gradient = self(flat.reshape(start.shape))
-            return value, gradient.ravel()
-
-        options = {"maxiter": MOST_ITERATIONS, "ftol": tolerance, "gtol": 0}
-        found = minimize(
-            objective, (start / np.linalg.norm(start)).ravel(), jac=True, method="L-BFGS-B", options=options
-        )
-        return float(found.fun), found.x.reshape(start.shape)
+    def lowest_from(self, start: Array, tolerance: float) -> Minimum:
+        return descend(self, start / np.linalg.norm(start), tolerance, MOST_ITERATIONS)
 
 
 def nmds(
@@ -75,8 +68,8 @@ def nmds(
     stress = Stress(dissimilarities)
     first = principal_coordinates(dissimilarities / dissimilarities.max(), dimensions)
     first += rng.normal(0, 1e-6, first.shape)  # an axis without extent could never gain any
-    ends = [stress.descend(rng.normal(size=first.shape) if start else first, ROUGH) for start in track(range(starts))]
-    rough, places = min(ends, key=lambda end: end[0])
-    best, places = stress.descend(places, FINE)
-    places *= np.linalg.norm(dissimilarities) / np.linalg.norm(pdist(places))
-    return Scaling(places, best, sum(value < rough + SAME_STRESS for value, _ in ends))
+    ends = [stress.lowest_from(rng.normal(size=first.shape) if at else first, ROUGH) for at in track(range(starts))]
+    rough = min(ends, key=lambda end: end.value)
+    best = stress.lowest_from(rough.at, FINE)
+    places = best.at * (np.linalg.norm(dissimilarities) / np.linalg.norm(pdist(best.at)))
+    return Scaling(places, best.value, sum(end.value <= rough.value * (1 + SAME_STRESS) + 1e-4 for end in ends))

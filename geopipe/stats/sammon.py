@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from geopipe.stats import Array
 from geopipe.stats.components import principal_components
+from geopipe.stats.descent import descend
 from geopipe.stats.maps import Track
 
 TILE = 256  # a few tiles fit in the processor's cache
@@ -102,23 +102,14 @@ def sammon(points: Array, dimensions: int, rng: np.random.Generator, track: Trac
     unit = max(misfit(start)[0], EXACT)
     # In these steps every point is about as stiff as any other, which saves most of the iterations.
     steps = np.sqrt(unit / misfit.stiffness)[:, None]
-    ticks = iter(track(range(MOST_ITERATIONS)))
 
-    def objective(flat: Array) -> tuple[float, Array]:
-        value, gradient = misfit(flat.reshape(start.shape) * steps)
-        return value / unit, (gradient * steps / unit).ravel()
+    def objective(scaled: Array) -> tuple[float, Array]:
+        value, gradient = misfit(scaled * steps)
+        return value / unit, gradient * steps / unit
 
-    options = {"maxiter": MOST_ITERATIONS, "ftol": TOLERANCE, "gtol": 0}
-    found = minimize(
-        objective,
-        (start / steps).ravel(),
-        jac=True,
-        method="L-BFGS-B",
-        callback=lambda _: next(ticks, 0),
-        options=options,
-    )
-    places = found.x.reshape(start.shape) * steps
+    found = descend(objective, start / steps, TOLERANCE, MOST_ITERATIONS, track)
+    places = found.at * steps
     stress, linear_stress = stresses(points, places, linear)
     if linear_stress < stress:  # all but flat already, and finer than single precision
         places, stress = linear, linear_stress
-    return SammonMap(places * spread, stress, linear_stress, found.nit < MOST_ITERATIONS)
+    return SammonMap(places * spread, stress, linear_stress, found.converged)

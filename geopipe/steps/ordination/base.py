@@ -52,3 +52,12 @@ def refuse_more_dimensions(dimensions: int, most: int) -> None:
             f"{dimensions}. Lower `dimensions`, or add columns.",
             "dimensions",
         )
+
+
+def refuse_barren_rows(data: Inputs, amounts: Array) -> None:
+    if (barren := amounts.max(axis=1) == 0).any():
+        raise Refusal(
+            f"Every column is zero in {data.rows.locate(barren)}, which leaves no proportions to compare. Leave barren "
+            "samples out with `where` or `filter`.",
+            "columns",
+        )

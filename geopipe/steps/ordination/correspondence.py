@@ -6,8 +6,7 @@ from pydantic import Field
 
 from geopipe import wording
 from geopipe.steps import Inputs, Needs, Numbers, Result, Table
-from geopipe.steps.ecology.assemblages import row_totals
-from geopipe.steps.ordination.base import Ordination, axis_names, score_columns
+from geopipe.steps.ordination.base import Ordination, axis_names, refuse_barren_rows, score_columns
 
 if TYPE_CHECKING:
     from geopipe.stats import correspondence
@@ -38,7 +37,7 @@ class Correspondence(Ordination):
     methodology = "Rows and columns were ordinated by correspondence analysis (Greenacre 1984)."
     references = (BOOK, POWERS)
     gives = {"inertia": "The inertia along each axis.", "explained": "Each axis's fraction of the total inertia."}
-    figure_names = ("biplot", "scree")
+    figure_names = ("biplot", "columns", "scree")
     example = """
         data: data/peat_mites.csv
         steps:
@@ -63,7 +62,7 @@ class Correspondence(Ordination):
         from geopipe.steps.ordination import drawing, reading
 
         table = data.matrix()
-        row_totals(data)  # refuses barren rows
+        refuse_barren_rows(data, table)
         present = table.max(axis=0) > 0
         every = list(zip(reading.plain_names(data.columns()), present.tolist(), strict=True))
         names, absent = ([name for name, seen in every if seen == wanted] for wanted in (True, False))
@@ -71,6 +70,7 @@ class Correspondence(Ordination):
         axes = axis_names("CA", found.rows)
         labels = axis_labels(found.explained[:2], "CA")
         weight = found.loadings[:, :2] ** 2 @ found.inertia[:2]
+        taxa = drawing.ColumnPoints(names, found.columns, weight, "that add most to these axes")
         caption = (
             "Symmetric map of the rows and (as crosses) the columns. A row is rich in the columns that lie in its "
             "direction from the origin; the distance from a row to a column has no meaning."
@@ -81,7 +81,8 @@ class Correspondence(Ordination):
             notes=[f"Left out for being zero in every row: {wording.listing(absent)}."] * bool(absent),
             tables=_tables(found, names, axes),
             figures={
-                "biplot": lambda: drawing.joint_map(data, caption, found.rows, labels, names, found.columns, weight),
+                "biplot": lambda: taxa.among_rows(data, caption, found.rows, labels),
+                **taxa.extra_figures(labels),
                 "scree": lambda: drawing.scree(found.explained, "inertia", "Axis"),
             },
             added=score_columns(data, found.rows, axes),

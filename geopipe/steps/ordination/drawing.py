@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,8 +15,10 @@ from geopipe.figures.spec import Arrows, Axis, Dash, Figure, Layer, Line, Panel,
 from geopipe.steps.inputs import Inputs
 
 MOST_BARS = 20
-MOST_ARROWS = 15
-MOST_NAMES = 40
+ALL_ARROWS = 20
+MOST_ARROWS = 15  # when there are more than that
+MOST_AMONG_ROWS = 10
+MOST_NAMES = 50
 MOST_POINT_LABELS = 400
 MOST_PAIRS = 200_000
 MARGIN = 0.1  # of the map's extent, for the names at its edge
@@ -33,16 +35,29 @@ def specimen_map(
     return score_map(caption, scores, labels, data.optional("color"), layers)
 
 
+def _fitting(names: Sequence[str], most: int) -> int:
+    """Fewer, when the names are long."""
+    return most if sum(map(len, names)) <= 15 * len(names) else (most + 1) // 2
+
+
+def _room(tips: Array) -> Line:
+    """An unseen line that widens the frame for the names at its edge."""
+    corners = np.array([tips.min(axis=0), tips.max(axis=0)])
+    room = corners + MARGIN * np.ptp(corners, axis=0).max() * np.array([[-1.5, -0.5], [1.5, 0.5]])
+    return Line(room[:, 0], room[:, 1], opacity=0)
+
+
+def _with_origin(figure: Figure) -> Figure:
+    panel = figure.panels[0]
+    layers = [Rule(x=0, color="faint"), Rule(y=0, color="faint"), *panel.layers]
+    return replace(figure, panels=[replace(panel, layers=layers)], aspect=max(figure.aspect, 0.7))
+
+
 def _with_columns(
     data: Inputs, caption: str, scores: Array, labels: Sequence[str], marks: Layer, tips: Array, names: Sequence[str]
 ) -> Figure:
-    corners = np.array([tips.min(axis=0), tips.max(axis=0)])
-    room = corners + MARGIN * np.ptp(corners, axis=0).max() * np.array([[-1.5, -0.5], [1.5, 0.5]])
-    texts = Texts(tips[:, 0], tips[:, 1], names, side="free")
-    figure = specimen_map(data, caption, scores, labels, [marks, texts, Line(room[:, 0], room[:, 1], opacity=0)])
-    panel = figure.panels[0]
-    origin: list[Layer] = [Rule(x=0, color="faint"), Rule(y=0, color="faint")]
-    return replace(figure, panels=[replace(panel, layers=[*origin, *panel.layers])], aspect=max(figure.aspect, 0.7))
+    texts = Texts(tips[:, 0], tips[:, 1], names, side="free", bold=len(scores) > 1000)
+    return _with_origin(specimen_map(data, caption, scores, labels, [marks, texts, _room(tips)]))
 
 
 def biplot(data: Inputs, scores: Array, labels: Sequence[str], names: Sequence[str], loadings: Array) -> Figure:
@@ -50,7 +65,9 @@ def biplot(data: Inputs, scores: Array, labels: Sequence[str], names: Sequence[s
     if scores.shape[1] == 1:
         return specimen_map(data, "Scores on the only component.", scores, labels)
     lengths = np.hypot(loadings[:, 0], loadings[:, 1])
-    shown = np.argsort(-lengths.round(9), kind="stable")[:MOST_ARROWS]
+    shown = np.argsort(-lengths.round(9), kind="stable")[
+        : len(names) if len(names) <= ALL_ARROWS else _fitting(names, MOST_ARROWS)
+    ]
     reach = np.maximum(scores[:, :2].max(axis=0), -scores[:, :2].min(axis=0))
     reach = np.maximum(reach, 0.6 * reach.max())
     stretch = float(f"{0.95 * (reach / np.abs(loadings[shown, :2]).max(axis=0)).min():.2g}")
@@ -65,18 +82,45 @@ def biplot(data: Inputs, scores: Array, labels: Sequence[str], names: Sequence[s
     )
 
 
-def joint_map(
-    data: Inputs, caption: str, scores: Array, labels: Sequence[str], names: Sequence[str], places: Array, weight: Array
-) -> Figure:
-    """Rows and columns as points. The columns of most `weight` are named."""
-    if scores.shape[1] == 1:
-        return specimen_map(data, "Scores on the only axis.", scores, labels)
-    shown = np.argsort(-weight, kind="stable")[:MOST_NAMES]
-    if len(shown) < len(names):
-        caption += f" The {len(shown)} that matter most, of {len(names):,}, are drawn."
-    tips = places[shown, :2]
-    crosses = Points(tips[:, 0], tips[:, 1], "ink", marker="+", size=5)
-    return _with_columns(data, caption, scores, labels, crosses, tips, [names[at] for at in shown])
+@dataclass(frozen=True)
+class ColumnPoints:
+    """Columns that have a place on the map of the rows."""
+
+    names: Sequence[str]
+    places: Array
+    weight: Array  # decides which are named
+    meaning: str  # of the weight, as in "the 10 most abundant"
+
+    def among_rows(self, data: Inputs, caption: str, scores: Array, labels: Sequence[str]) -> Figure:
+        if scores.shape[1] == 1:
+            return specimen_map(data, "Scores on the only axis.", scores, labels)
+        shown = self._ranked()[:MOST_AMONG_ROWS]
+        if len(shown) < len(self.names):
+            caption += f" Of the {len(self.names):,} columns, the {len(shown)} {self.meaning} are drawn."
+        tips = self.places[shown, :2]
+        crosses = Points(tips[:, 0], tips[:, 1], "ink", marker="+", size=6)
+        return _with_columns(data, caption, scores, labels, crosses, tips, [self.names[at] for at in shown])
+
+    def extra_figures(self, labels: Sequence[str]) -> dict[str, Callable[[], Figure]]:
+        """A map of the columns alone, when they are too many to be read among the rows."""
+        crowded = len(self.names) > MOST_AMONG_ROWS and self.places.shape[1] > 1
+        return {"columns": lambda: self._alone(labels)} if crowded else {}
+
+    def _ranked(self) -> Array:
+        return np.argsort(-self.weight, kind="stable")
+
+    def _alone(self, labels: Sequence[str]) -> Figure:
+        named, others = np.split(self._ranked(), [_fitting(self.names, MOST_NAMES)])
+        tips = self.places[named, :2]
+        layers: list[Layer] = [
+            Points(self.places[others, 0], self.places[others, 1], "faint", marker="o", size=3),
+            Points(tips[:, 0], tips[:, 1], "alert", marker="+", size=6),
+            Texts(tips[:, 0], tips[:, 1], [self.names[at] for at in named], side="free"),
+            _room(tips),
+        ]
+        which = f" Names go to the {len(named)} {self.meaning}, as far as there is room." * bool(len(others))
+        panel = Panel(layers, Axis(labels[0]), Axis(labels[1]), equal=True)
+        return _with_origin(Figure(f"The columns alone, on the same axes.{which}", [panel], aspect=0.85))
 
 
 def scree(explained: Array, of: str, axis: str, expected: Array | None = None) -> Figure:

@@ -24,7 +24,7 @@ class Lle(Ordination):
     and share a place. The axes, of unit variance, are added as `<id>_1`, `<id>_2`, ...
 
     Neighbourhoods are said to be kept well above a trustworthiness of 0.95, fairly well above 0.85, and roughly above
-    0.7. The check `connected` fails when the rows fall into groups with no neighbours outside. It takes up to 20,000
+    0.7. The check `connected` fails when the rows fall into groups with no neighbours outside. It takes up to 10,000
     rows, and is slowest when they fill many dimensions.
     """
 
@@ -55,7 +55,7 @@ class Lle(Ordination):
 
     def needs(self) -> Needs:
         instead = "Use `nlpca` or `pca`, which take any number, or choose rows with `where`."
-        return self.euclidean_needs(least_rows=self.dimensions + 3, most_rows=20_000, instead=instead)
+        return self.euclidean_needs(least_rows=self.dimensions + 3, most_rows=10_000, instead=instead)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.stats import lle, maps

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from geopipe.stats.autoencoder import CurvedComponents
 
 PERCENTILES = (5, 25, 50, 75, 95)
-LEAST_GAIN = 0.005
+LEAST_GAIN = 0.01
+CLEAR = 1.5  # times the gain by chance
 
 
 class Nlpca(Ordination):
@@ -25,9 +26,9 @@ class Nlpca(Ordination):
     three starts is kept. It sees the first 20 linear components and is fitted to at most 3,000 random rows, but
     `explained` is of all the rows and columns. The scores, standardised, are added as `<id>_1`, ...
 
-    A curve fits better than a line even where nothing bends. So the fit is repeated on one sample of normal data with
-    the same covariance, and the data are said to bend only if they gain twice as much, and 0.5% more. This is a guide,
-    and not a test.
+    A curve fits better than a line even where nothing bends. So the fit is repeated on four samples of normal data
+    with the same covariance, and the rows are said to bend only if they gain at least 1% of the variance, and half as
+    much again as any of those. This is a guide, and not a test.
     """
 
     heading = "Nonlinear principal components"
@@ -42,7 +43,7 @@ class Nlpca(Ordination):
     gives = {
         "explained": "The fraction of the total variance that the curved components rebuild.",
         "linear_explained": "The same for as many linear components.",
-        "chance_gain": "The difference between the two for normal data of the same covariance.",
+        "chance_gain": "The largest difference between the two in four samples of normal data.",
     }
     figure_names = ("curve", "map", "ternary")
     example = """
@@ -116,9 +117,9 @@ class Nlpca(Ordination):
         )
         if gain < LEAST_GAIN:
             return f"{finding} So small a gain is no reason to prefer it to `pca`."
-        chance = f"the {100 * found.chance_gain:.1f} that normal data without curvature gave"
+        chance = f"what normal data without curvature gave (at most {100 * found.chance_gain:.1f})"
         points = f"The gain of {100 * gain:.1f} percentage points"
-        if gain > max(2 * found.chance_gain, found.chance_gain + LEAST_GAIN):
+        if gain > CLEAR * found.chance_gain:
             return f"{finding} {points} is well above {chance}, which suggests that the rows bend or cluster."
         return f"{finding} {points} is not clearly above {chance}, so it is no evidence of curvature."
 

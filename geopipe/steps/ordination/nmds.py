@@ -1,13 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
 from geopipe import wording
 from geopipe.steps import Check, Inputs, Needs, Numbers, Result
-from geopipe.steps.ecology.assemblages import row_totals
-from geopipe.steps.ordination.base import MOST_DIMENSIONS, Ordination, axis_names, score_columns
+from geopipe.steps.ordination.base import MOST_DIMENSIONS, Ordination, axis_names, refuse_barren_rows, score_columns
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array
@@ -31,7 +31,7 @@ class Nmds(Ordination):
     The map is turned to its principal axes, scaled like the dissimilarities, and added as `<id>_1`, `<id>_2`, ...
 
     Stress is graded as by Clarke (1993). The check `stress` fails above 0.2, and below 0.001, where a map has usually
-    collapsed. `repeated` fails if no second start comes within 0.0005 of the best. It takes up to 3,000 rows; time
+    collapsed. `repeated` fails if no second start comes within 1% of the best. It takes up to 3,000 rows; time
     grows with their square and with `starts`.
     """
 
@@ -46,8 +46,8 @@ class Nmds(Ordination):
         "Kruskal, J. B. (1964). Multidimensional scaling by optimizing goodness of fit to a nonmetric hypothesis. "
         "Psychometrika 29, 1–27.",
     )
-    gives = {"stress": "Kruskal's first stress, as a fraction.", "repeats": "How many starts reached it."}
-    figure_names = ("map", "shepard")
+    gives = {"stress": "Kruskal's first stress, as a fraction.", "repeats": "How many starts came within 1% of it."}
+    figure_names = ("map", "columns", "shepard")
     check_names = ("stress", "repeated")
     example = """
         data: data/peat_mites.csv
@@ -76,7 +76,7 @@ class Nmds(Ordination):
 
         points, name = data.matrix(), distances.NAMES[self.distance]
         if self.distance == "braycurtis":
-            row_totals(data)  # refuses barren rows
+            refuse_barren_rows(data, points)
         dissimilarities = distances.condensed(points, self.distance)
         found = nmds(dissimilarities, self.dimensions, self.starts, data.rng, data.track)
         places = upright(found.places, points)
@@ -95,7 +95,7 @@ class Nmds(Ordination):
             checks=[_stress_check(found.stress), self._repeated(found.repeats)],
             tables=[table],
             figures={
-                "map": lambda: self._map(data, caption, points, places, axes),
+                **self._maps(data, caption, points, places, axes),
                 "shepard": lambda: _shepard(dissimilarities, places, f"{name} dissimilarity"),
             },
             added=score_columns(data, places, axes),
@@ -103,21 +103,24 @@ class Nmds(Ordination):
 
     def _repeated(self, repeats: int) -> Check:
         if repeats > 1:
-            return Check("repeated", True, f"{repeats} of the {self.starts} starts reached this stress.")
+            return Check("repeated", True, f"{repeats} of the {self.starts} starts came within 1% of this stress.")
         return Check("repeated", False, "Only one start reached this stress, so more `starts` may find a better map.")
 
-    def _map(self, data: Inputs, caption: str, points: Array, places: Array, axes: list[str]) -> Figure:
+    def _maps(
+        self, data: Inputs, caption: str, points: Array, places: Array, axes: list[str]
+    ) -> dict[str, Callable[[], Figure]]:
         from geopipe.steps.ordination import drawing, reading
 
         if self.distance != "braycurtis":
-            return drawing.specimen_map(data, caption, places, axes)
+            return {"map": lambda: drawing.specimen_map(data, caption, places, axes)}
         present = points.max(axis=0) > 0
         names = [name for name, seen in zip(reading.plain_names(data.columns()), present, strict=True) if seen]
         totals = points.sum(axis=0)[present]
-        caption += " A cross marks each column's mean place, weighted by its amounts."
-        return drawing.joint_map(
-            data, caption, places, axes, names, (points.T @ places)[present] / totals[:, None], totals
+        caption += " A cross marks a column's mean place, weighted by its amounts."
+        taxa = drawing.ColumnPoints(
+            names, (points.T @ places)[present] / totals[:, None], totals, "with the largest totals"
         )
+        return {"map": lambda: taxa.among_rows(data, caption, places, axes), **taxa.extra_figures(axes)}
 
 
 def _stress_check(stress: float) -> Check:

@@ -91,7 +91,8 @@ class Pca(Ordination):
             figures["ternary"] = lambda: _ternary(data, found, scores)
         finding = _finding(found, data.n, names, loadings, ends)
         tables = _tables(data, found, axes, ends)
-        return Result(finding, values, tables=tables, figures=figures, added=score_columns(data, scores, axes))
+        added = score_columns(data, scores, axes)
+        return Result(finding, values, notes=_notes(found), tables=tables, figures=figures, added=added)
 
 
 def _original_values(ends: Originals) -> dict[str, dict[str, dict[str, float]]]:
@@ -101,46 +102,50 @@ def _original_values(ends: Originals) -> dict[str, dict[str, dict[str, float]]]:
     return {str(axis): {"low": low, "high": high} for axis, (low, high) in enumerate(pairs, 1)}
 
 
+def _leading(found: Components) -> int:
+    """How many axes stand above the broken stick."""
+    return int((found.explained > found.broken_stick).argmin())
+
+
 def _finding(found: Components, n: int, names: list[str], loadings: Array, ends: Originals | None) -> str:
     from geopipe.steps.ordination.reading import contrast
 
     shares = found.explained
-    leading = int((shares > found.broken_stick).argmin())
-    read = min(max(leading, 2), MOST_READ, len(shares))
-    sentences = [
+    finding = (
         f"PC1 holds {wording.percent(shares[0])} of the variance (n = {n:,}) and {contrast(names, loadings[:, 0])}."
-    ]
-    if ends and (changes := _changes(ends, names, loadings[:, 0])):
-        sentences.append(f"Moving from one standard deviation below its centre to one above takes {changes}.")
-    sentences += [
-        f"PC{k + 1} ({wording.percent(shares[k])}) {contrast(names, loadings[:, k])}." for k in range(1, read)
-    ]
-    if len(shares) == 1:
-        return " ".join([*sentences, "The rows vary in no other direction."])
-    if leading > 1:
-        verdict = f"the first {leading} hold more than a random split would give them (broken stick)"
-    else:
-        verdict = (
-            f"{'only PC1 holds' if leading else 'not even PC1 holds'} more than a random split would give it (broken "
-            "stick)"
-        )
-    together = (
-        f"Together these {read} axes hold {wording.percent(shares[:read].sum())}; of all {len(shares):,}, {verdict}"
     )
-    sentences.append(f"{together if read < len(shares) else verdict[0].upper() + verdict[1:]}.")
+    if ends and (changes := _changes(ends, names, loadings[:, 0])):
+        finding += f" Moving from one standard deviation below its centre to one above takes {changes}."
+    if len(shares) == 1:
+        return f"{finding} The rows vary in no other direction."
+    read = min(max(_leading(found), 2), MOST_READ)
+    later = [f"PC{k + 1} ({wording.percent(shares[k])}) {contrast(names, loadings[:, k])}" for k in range(1, read)]
+    finding += f" {'; '.join(later)}."
     gaps = (1 - shares[1:] / shares[:-1])[:read].tolist()
-    if alike := [k for k, gap in enumerate(gaps, 1) if gap < (2 / n) ** 0.5]:
-        sentences.append(
-            f"PC{alike[0]} and PC{alike[0] + 1} are too alike in variance for this sample to fix their directions."
+    if alike := next((k for k, gap in enumerate(gaps, 1) if gap < (2 / n) ** 0.5), 0):
+        return (
+            f"{finding} PC{alike} and PC{alike + 1} are too alike in variance for this sample to fix their directions."
         )
-    return " ".join(sentences)
+    return finding + " No axis stands out from a random split of the variance (broken stick)." * (not _leading(found))
+
+
+def _notes(found: Components) -> list[str]:
+    if not (leading := _leading(found)):
+        return []
+    which = f"the first {leading} hold" if leading > 1 else "only the first holds"
+    together = f" The first two, which the biplot shows, hold {wording.percent(found.explained[:2].sum())}."
+    axes = len(found.explained)
+    return [
+        f"Of the {axes:,} axes, {which} more than a random split of the variance would give (broken stick)."
+        + together * (axes > 2)
+    ]
 
 
 def _changes(ends: Originals, names: list[str], weights: Array) -> str:
     """Of the columns that rise and fall most along the first axis."""
     titles = [variable.title for variable in ends.variables]
     extremes = dict.fromkeys(int(at) for at in (weights.argmax(), weights.argmin()))
-    strong = [names[at] for at in extremes if abs(weights[at]) > 0.3 * abs(weights).max()]
+    strong = [names[at] for at in extremes if abs(weights[at]) >= 0.5 * abs(weights).max()]
     return wording.listing(ends.change(titles.index(name), 1, 2) for name in strong if name in titles)
 
 
@@ -176,10 +181,10 @@ def _ternary(data: Inputs, found: Components, scores: Array) -> Figure:
     from geopipe.charts.ordination import axis_labels
     from geopipe.steps.ordination.drawing import ternary_curves
 
-    reach = max(scores[:, 0].max(), -scores[:, 0].min())
+    reaches = 1.3 * np.abs(scores).max(axis=0)
     curves = {
-        label: found.mean + np.outer(np.linspace(-reach, reach, 200) * length, axis)
-        for label, axis, length in zip(axis_labels(found.explained), found.loadings.T, (1.3, 0.7), strict=False)
+        label: found.mean + np.outer(np.linspace(-reach, reach, 200), axis)
+        for label, axis, reach in zip(axis_labels(found.explained), found.loadings.T, reaches, strict=False)
     }
     caption = "The principal axes, which are straight in log-ratios and curved here. They cross at the centre."
     return ternary_curves(data, caption, data.matrix(), curves)

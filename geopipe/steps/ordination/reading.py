@@ -15,6 +15,7 @@ from geopipe.results import Table
 from geopipe.stats.components import column_correlations
 
 MOST_NAMED = 4
+LONG_NAME = 20
 WEAK_CORRELATION = 0.4
 
 
@@ -23,7 +24,7 @@ def _plain_name(variable: Variable) -> str:
     while isinstance(origin := variable.origin, Rescaled):
         falls = origin.b < (1 if origin.kind == "log" else 0)
         if falls or origin.kind == "by_level":
-            return variable.title
+            return variable.heading if falls else variable.title
         variable = origin.source
     if isinstance(origin, LogRatio) and origin.kind == "clr":
         return origin.parts[origin.weights.index(max(origin.weights))].title
@@ -59,7 +60,8 @@ def contrast(names: Sequence[str], weights: Array, least: float = 0, *, both: bo
             strong |= side & (sizes >= 0.7 * sizes[side].max())
     order = [at for at in np.argsort(-sizes.round(9), kind="stable").tolist() if strong[at]]
     rising, falling = ([names[at] for at in order if sign * weights[at] > 0] for sign in (1, -1))
-    high, low = wording.listing(rising, MOST_NAMED), wording.listing(falling, MOST_NAMED)
+    most = 2 if any(len(name) > LONG_NAME for name in rising + falling) else MOST_NAMED
+    high, low = wording.listing(rising, most), wording.listing(falling, most)
     if rising and falling:
         return f"contrasts {high} (high scores) with {low} (low scores)"
     if len(rising) == len(names) > 2:
