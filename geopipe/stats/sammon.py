@@ -53,8 +53,11 @@ class _Misfit:
     def __init__(self, points: Array) -> None:
         self.tiles = []
         self.stiffness = np.zeros(len(points))  # Σ 1/δ: how tightly each point is held
-        for rows, others in _tiles(len(points)):
-            true = np.maximum(cdist(points[rows], points[others]), CLOSEST).astype(np.float32)
+        spans = list(_tiles(len(points)))
+        store = np.empty((len(spans), TILE * TILE), np.float32)  # one block, which cannot fragment the heap
+        for (rows, others), space in zip(spans, store, strict=True):
+            exact = cdist(points[rows], points[others])
+            true = np.maximum(exact, CLOSEST, out=space[: exact.size].reshape(exact.shape))
             if rows == others:
                 np.fill_diagonal(true, 1)
             else:

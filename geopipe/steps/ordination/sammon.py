@@ -31,7 +31,7 @@ class Sammon(Ordination):
     is turned to its principal axes, which are added as `<id>_1`, `<id>_2`, ...
 
     The root of the stress is the typical relative error of a distance. Distances are said to be kept closely below a
-    stress of 0.01, fairly well below 0.05, and roughly below 0.1. It takes up to 15,000 rows, which need 450 MB.
+    stress of 0.01, fairly well below 0.05, and roughly below 0.1. It takes up to 15,000 rows, which need 600 MB.
     """
 
     heading = "Sammon map"
