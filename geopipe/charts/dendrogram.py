@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from geopipe.figures.spec import Ink, Layer, Line, Shapes
-from geopipe.stats import Array
+from geopipe.charts import basics
+from geopipe.dataset.column import Array, Column
+from geopipe.figures.spec import Axis, Figure, Ink, Layer, Line, Panel, Rule, Shapes
 from geopipe.stats.trees import leaf_places
 
 MOST_LINKS = 150
+MOST_NAMED_LEAVES = 60
 
 
 def dendrogram_layers(
@@ -65,3 +69,37 @@ def wedge_note(merges: Array) -> str:
 
 def _ink(color: int) -> Ink:
     return color if color >= 0 else "ink"
+
+
+def dendrogram_figure(
+    merges: Array, height: str, names: Sequence[str] | None, labels: Array | None, color: Column | None
+) -> Figure:
+    """With the rows' `names` it lies on its side, so that they can be read. `labels` are the clusters of a cut."""
+    places, sideways = leaf_places(merges), names is not None
+    layers = dendrogram_layers(merges, places, labels, sideways)
+    top = float(merges[:, 2].max()) or 1.0
+    caption = f"The tree of merges among {len(places):,} rows.{wedge_note(merges)}"
+    ticks = dict(sorted(zip(places.tolist(), names, strict=True))) if names else {}
+    if labels is not None:
+        sizes = np.bincount(labels)
+        if len(sizes) <= 12:
+            layers += [Line([], [], at, f"cluster {at + 1} (n = {size:,})") for at, size in enumerate(sizes.tolist())]
+        done, undone = np.split(merges[:, 2], [len(places) - len(sizes)])
+        if done.max(initial=0) < undone.min():
+            cut = float(done.max(initial=0) + undone.min()) / 2
+            layers.append(Rule(*((cut, None) if sideways else (None, cut)), dash="dashed"))
+            caption += f" The dashed line cuts it into {len(sizes)} clusters."
+    low = 0.0
+    if color is not None:
+        low = -top * (0.04 if sideways else 0.07)
+        # In a long tree, the marks spread over a band so that they do not hide one another.
+        spread = np.zeros(len(places)) if sideways else 0.7 * (places * 0.618034 % 1 - 0.5)
+        at = low * (0.5 + spread)
+        layers.append(basics.points(*((at, places) if sideways else (places, at)), color))
+        caption += f" Marks at the leaves show {color.title}."
+    margin = max(0.7, 0.01 * len(places))
+    leaves = Axis("" if sideways else "Rows", low=-margin, high=len(places) - 1 + margin, reverse=sideways, ticks=ticks)
+    heights = Axis(height, low=low, high=1.03 * top)
+    panel = Panel(layers, heights, leaves) if sideways else Panel(layers, leaves, heights)
+    aspect = max(0.3, 0.05 + 0.022 * len(places)) if sideways else 0.55
+    return Figure(caption, [panel], aspect=aspect, legend_title=basics.legend_title(color))

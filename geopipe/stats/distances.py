@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from geopipe.stats import Array, Undefined
 
-Metric = Literal["euclidean", "manhattan", "canberra", "braycurtis"]
+Track = Callable[[Iterable[Any], int], Iterable[Any]]  # shows progress through so many items
 NAMES = {"euclidean": "Euclidean", "manhattan": "Manhattan", "canberra": "Canberra", "braycurtis": "Bray-Curtis"}
 TILE = 384  # rows each way: a tile of doubles stays in the processor's cache
+
+
+def untracked(items: Iterable[Any], total: int) -> Iterable[Any]:
+    return items
 
 
 def condensed(points: Array, metric: str = "euclidean") -> Array:
@@ -51,6 +55,31 @@ def tiles(points: Array, metric: str = "euclidean", size: int = TILE) -> Iterato
 def tile_count(rows: int, size: int = TILE) -> int:
     across = -(-rows // size)
     return across * (across + 1) // 2
+
+
+def distance_sums(
+    points: Array, partitions: Sequence[Array], metric: str, squared: bool = False, track: Track = untracked
+) -> list[Array]:
+    """For each partition, (rows, groups): the sum of a row's distances to the rows of each group."""
+    order = np.lexsort(partitions[::-1])  # so that a tile meets few groups
+    starts = np.cumsum([0, *(int(labels.max()) + 1 for labels in partitions)])
+    groups = np.array(partitions)[:, order] + starts[:-1, None]
+    members = []
+    for start in range(0, len(points), TILE):
+        span = groups[:, start : start + TILE]
+        present = np.unique(span)
+        members.append((present, (span == present[:, None, None]).any(axis=1).astype(float)))
+    sums = np.zeros((starts[-1], len(points)))
+    for rows, columns, tile in track(tiles(points[order], metric), tile_count(len(points))):
+        if squared:
+            tile *= tile
+        present, belongs = members[rows.start // TILE]
+        sums[present, columns] += belongs @ tile
+        if rows != columns:
+            present, belongs = members[columns.start // TILE]
+            sums[present, rows] += belongs @ tile.T
+    back = np.argsort(order)
+    return [part.T[back] for part in np.split(sums, starts[1:-1])]
 
 
 def _scipy_name(metric: str) -> str:

@@ -1,3 +1,8 @@
 """Clusters and groups."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {
+    "hierarchical": "Hierarchical",
+    "kmeans": "KMeans",
+    "discriminant": "Discriminant",
+    "permanova": "Permanova",
+}

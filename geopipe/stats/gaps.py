@@ -1,0 +1,97 @@
+"""Whether clusters are separate groups, or slices of one continuous spread.
+
+A silhouette cannot tell: halving one normal variable gives 0.56. But along any line, one spread has no stretch that is
+sparser than those on both sides of it, so that is what is looked for between each pair of neighbouring clusters.
+A strongly curved spread can be mistaken for groups, since its ends crowd together along a straight line.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe.stats import Array
+from geopipe.stats.distances import distance_sums
+from geopipe.stats.partitions import group_means
+from geopipe.stats.silhouettes import Silhouettes
+
+LEAST_ROWS = 3  # a smaller cluster has no density to compare
+# The likelihood ratio (2 ln) that a gap must reach on both sides. It is above a chi-square's 3.84, since the
+# clustering chose the line and several stretches are tried; the tests simulate how often one spread reaches it.
+LEAST_EVIDENCE = 6.5
+DENSEST_GAP = 0.7  # of the density on either side
+GAP_REACHES = np.array([0, 0.03, 0.1, 0.2])  # into each cluster, as a share of its rows
+SIDE_REACHES = np.array([0.5, 0.8, 1])
+
+
+@dataclass(frozen=True)
+class Separation:
+    groups: list[list[int]]  # clusters that grade into one another; gaps part each list from the others
+    small: list[int]  # clusters with too few rows to judge
+
+
+def separation(points: Array, found: Silhouettes, metric: str = "euclidean") -> Separation:
+    """`points` are the rows that the silhouettes were found for."""
+    labels, counts = found.labels, np.bincount(found.labels)
+    rates = counts / found.sizes
+    additive = metric in ("euclidean", "manhattan")
+    squares = _squares_from_centroids(_unrounded(points) if additive else points, labels, metric)
+    judged = np.flatnonzero(counts >= LEAST_ROWS)
+    # A small cluster must not hide that the clusters on either side of it touch.
+    others = np.where(labels[:, None] == judged, np.inf, squares[:, judged])
+    group = np.arange(len(counts))
+    if len(judged) > 1:
+        pairs = np.sort(np.column_stack([labels, judged[others.argmin(axis=1)]])[counts[labels] >= LEAST_ROWS])
+        members = [np.flatnonzero(labels == label) for label in range(len(counts))]
+        for code in np.unique(pairs @ [len(counts), 1]).tolist():
+            a, b = divmod(code, len(counts))
+            along = [squares[members[side], a] - squares[members[side], b] for side in (a, b)]
+            if group[a] != group[b] and not _has_gap(along[0], along[1], rates[a], rates[b]):
+                group[group == group[b]] = group[a]
+    groups = [judged[group[judged] == name].tolist() for name in dict.fromkeys(group[judged].tolist())]
+    return Separation(groups, np.flatnonzero(counts < LEAST_ROWS).tolist())
+
+
+def _squares_from_centroids(points: Array, labels: Array, metric: str) -> Array:
+    """(rows, clusters). The difference of two columns is a row's place along the line through those two centroids."""
+    counts = np.bincount(labels)
+    if metric == "euclidean":
+        points = points - np.median(points, axis=0)
+        means = group_means(points, labels)
+        squares = (points**2).sum(axis=1)[:, None] - 2 * points @ means.T + (means**2).sum(axis=1)
+    else:  # Gower's identity, which needs no coordinates
+        squares = distance_sums(points, [labels], metric, squared=True)[0] / counts
+        squares -= np.diag(group_means(squares, labels)) / 2
+    # A row pulls its own centroid towards it, which in many dimensions would open a gap by itself.
+    squares[np.arange(len(labels)), labels] *= (counts / np.maximum(counts - 1, 1))[labels] ** 2
+    return np.asarray(squares)
+
+
+def _has_gap(first: Array, second: Array, first_rate: float, second_rate: float) -> bool:
+    """The rates are the shares of each cluster's rows that were sampled."""
+    places = np.sort(np.concatenate([first, second]))
+    places += np.linspace(0, 1e-9 * np.ptp(places), len(places))  # repeated rows must take some room
+    border = (places[len(first) - 1] + places[len(first)]) / 2
+    # Outwards from the border, shrunk so that a thinly sampled cluster is as dense as it really is.
+    sides = (border - places[: len(first)][::-1]) * first_rate, (places[len(first) :] - border) * second_rate
+    edges = [(GAP_REACHES * (len(side) - 1)).astype(int) for side in sides]
+    gap_rows = (edges[0] + edges[1] + 1)[:, None]
+    gap_width = (sides[0][edges[0]] + sides[1][edges[1]])[:, None]
+    evidence = []
+    for side, edge in zip(sides, edges, strict=True):
+        ends = np.ceil(SIDE_REACHES * (len(side) - 1)).astype(int)
+        rows, width = ends - edge[:, None], side[ends] - side[edge][:, None]
+        with np.errstate(all="ignore"):
+            gap, beside, both = gap_rows / gap_width, rows / width, (gap_rows + rows) / (gap_width + width)
+            ratio = 2 * (gap_rows * np.log(gap / both) + rows * np.log(beside / both))
+        evidence.append(np.where(gap < DENSEST_GAP * beside, ratio, 0).max(axis=1))
+    return bool(np.minimum(*evidence).max() > LEAST_EVIDENCE)
+
+
+def _unrounded(points: Array) -> Array:
+    """Spreads the values of a coarsely rounded column over their step, since that step is no gap."""
+    steps = np.diff(np.sort(points, axis=0), axis=0)
+    distinct = 1 + np.count_nonzero(steps, axis=0)
+    step = np.where((distinct > 1) & (distinct < 0.7 * len(points)), np.where(steps > 0, steps, np.inf).min(axis=0), 0)
+    return np.asarray(points + step * (np.random.default_rng(0).random(points.shape) - 0.5))

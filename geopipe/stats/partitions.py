@@ -1,0 +1,82 @@
+"""Rows shared out among groups. Labels run from 0, and every label occurs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from geopipe.stats import Array
+
+BLOCK_CELLS = 65_536
+MOST_DENSE_GROUPS = 24  # past this, a sparse product is the quicker
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Stretches of rows that stay in the processor's cache."""
+    size = max(BLOCK_CELLS // width, 256)
+    return (slice(start, start + size) for start in range(0, rows, size))
+
+
+def numbered_by_size(labels: Array) -> Array:
+    """The same groups, numbered by falling size, ties by first row."""
+    sizes = np.bincount(labels)
+    firsts = [np.argmax(labels == label) for label in range(len(sizes))]
+    return np.asarray(np.argsort(np.lexsort((firsts, -sizes))).astype(np.int16)[labels])
+
+
+def indicator(labels: Array, count: int) -> Any:
+    """A matrix that sums rows by group. Several labellings, one to a row of `labels`, give `count` rows each."""
+    labels = np.atleast_2d(labels)
+    layers, n = labels.shape
+    if count <= MOST_DENSE_GROUPS:
+        return (labels[:, None, :] == np.arange(count, dtype=labels.dtype)[:, None]).reshape(-1, n).astype(float)
+    from scipy.sparse import csc_array
+
+    places = (labels.T + count * np.arange(layers)).ravel()
+    return csc_array((np.ones(places.size), places, layers * np.arange(n + 1)), shape=(layers * count, n))
+
+
+def group_means(points: Array, labels: Array) -> Array:
+    sizes = np.bincount(labels)
+    sums = np.zeros((len(sizes), points.shape[1]))
+    for rows in blocks(len(points), points.shape[1]):
+        sums += indicator(labels[rows], len(sizes)) @ points[rows]
+    return np.asarray(sums / sizes[:, None])
+
+
+def squares_about(points: Array, means: Array, labels: Array | None = None) -> Array:
+    """Each row's squared distance from its group's mean, or with no labels from the one mean."""
+    squares = np.empty(len(points))
+    for rows in blocks(len(points), points.shape[1]):
+        block = points[rows].T - (means[:, None] if labels is None else means.T.take(labels[rows], axis=1))
+        np.einsum("ij,ij->j", block, block, out=squares[rows])
+    return squares
+
+
+def distinct_rows(points: Array, most: int) -> int:
+    """How many rows differ, counting no further than `most`."""
+    found: set[bytes] = set()
+    for rows in blocks(len(points), 128):
+        block = np.ascontiguousarray(points[rows] + 0.0)  # -0.0 becomes 0.0
+        found.update(block.view(f"V{block.shape[1] * block.itemsize}").ravel().tolist())
+        if len(found) >= most:
+            return most
+    return len(found)
+
+
+def stratified_rows(labels: Array, size: int, least: int, seed: int) -> Array:
+    """About `size` random rows, with about `least` or more of each group. One seed picks much the same rows."""
+    rates = np.maximum(size / len(labels), least / np.bincount(labels))
+    draws = np.random.default_rng(seed).random(len(labels), np.float32)
+    return np.flatnonzero(draws < rates.astype(np.float32)[labels])
+
+
+def adjusted_rand(counts: Array) -> float | None:
+    """Hubert and Arabie's agreement between two partitions, from their cross-tabulation."""
+    margins = (counts, counts.sum(axis=1), counts.sum(axis=0), counts.sum())
+    both, first, second, pairs = (float(np.sum(margin * (margin - 1.0))) for margin in margins)
+    chance = first * second / (pairs or 1)
+    best = (first + second) / 2
+    return (both - chance) / (best - chance) if best > chance else None

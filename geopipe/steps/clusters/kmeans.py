@@ -1,0 +1,104 @@
+from __future__ import annotations
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Inputs, ListOf, Needs, Result, Table
+from geopipe.steps.clusters.options import CLUSTER_VALUES, DEFAULT_COUNTS, ROUSSEEUW, ClusterCount, Clustering
+
+
+class KMeans(Clustering):
+    """Divide the rows into k compact clusters, and say how distinct they are and what sets each apart.
+
+    It minimises the sum of squared distances from each row to its cluster's mean, so put `zscore`, `log` or `clr`
+    first unless the columns are alike in scale. It adds `<id>_cluster`.
+
+    Up to 20,000 rows, everything uses every row. Past that, the starts are made on a weighted sample of about 10,000
+    and the best are refined on every row, and silhouettes come from a sample of about 5,000. The report says so.
+    """
+
+    heading = "k-means clusters"
+    methodology = (
+        "Rows were clustered by k-means (Lloyd, 1982), keeping the best of several k-means++ starts (Arthur and "
+        "Vassilvitskii, 2007), and the clusters were judged by their silhouettes (Rousseeuw, 1987)."
+    )
+    references = (
+        "Lloyd, S. P. (1982). Least squares quantization in PCM. IEEE Transactions on Information Theory 28, 129–137.",
+        "Arthur, D. and Vassilvitskii, S. (2007). k-means++: the advantages of careful seeding. Proceedings of the "
+        "18th Annual ACM-SIAM Symposium on Discrete Algorithms, 1027–1035.",
+        ROUSSEEUW,
+    )
+    gives = {
+        "k": "The number of clusters.",
+        "inertia": "The within-cluster sum of squares.",
+        "silhouettes": "`silhouettes.<k>`: the mean silhouette width for each k that was tried.",
+        **CLUSTER_VALUES,
+    }
+    figure_names = ("components", "silhouette", "choice")
+    example = """
+        data: data/iris.csv
+        steps:
+          - {id: z, type: zscore, columns: sepal_length..petal_width}
+          - {id: groups, type: kmeans, columns: z, k: [2, 3, 4], compare: species}
+    """
+
+    k: ListOf[ClusterCount] = Field(
+        list(DEFAULT_COUNTS),
+        min_length=1,
+        max_length=30,
+        description="The number of clusters, or a list from which the best mean silhouette is chosen.",
+    )
+    starts: int = Field(10, ge=1, le=1000, description="How many random starts to try for each k.")
+
+    def describe_method(self) -> str:
+        return self.methodology.replace("several k-means++ starts", wording.count(self.starts, "k-means++ start"))
+
+    def needs(self) -> Needs:
+        return self.cluster_needs()
+
+    def run(self, data: Inputs) -> Result:
+        from numpy.random import default_rng
+
+        from geopipe.charts.clusters import choice_figure
+        from geopipe.stats import kmeans, silhouettes
+        from geopipe.steps.clusters import summary
+
+        points = data.matrix()
+        counts = summary.possible_counts(points, self.k)
+        seed, cloud = int(data.rng.integers(2**63)), kmeans.Cloud.of(points)
+        # Each k has its own stream, so its clusters are the same whichever others are tried.
+        solutions = {k: kmeans.kmeans(cloud, k, self.starts, default_rng([seed, k])) for k in data.track(counts)}
+        total = float(cloud.squares.sum())
+        del cloud
+        partitions = [solution.labels for solution in solutions.values()]
+        if data.n <= silhouettes.MOST_EXACT_ROWS:
+            widths = silhouettes.silhouettes(points, partitions, track=data.track)
+        else:
+            widths = [silhouettes.sampled_silhouettes(points, labels, seed) for labels in partitions]
+        means = {k: found.mean for k, found in zip(counts, widths, strict=True)}
+        best = summary.best_count(means)
+        found, solution = widths[counts.index(best)], solutions[best]
+
+        choice = ""
+        if len(counts) > 1:
+            choice = f"Of k = {summary.counts_phrase(counts)}, k = {best} has the highest mean silhouette"
+            choice += ", so a larger k may do better still." if best == max(self.k) else "."
+        result = summary.describe(data, points, solution.labels, found, choice=choice)
+        by_count = {str(k): mean for k, mean in means.items()}
+        result.values = {"k": best, "inertia": solution.inertia, "silhouettes": by_count} | result.values
+        result.figures = {name: result.figures[name] for name in ("components", "silhouette")}
+        if len(counts) > 1:
+            result.figures["choice"] = lambda: choice_figure(means, best)
+        rows = [(k, means[k], one.inertia, 100 * (1 - one.inertia / total)) for k, one in solutions.items()]
+        headings = ["k", "Mean silhouette", "Within-cluster sum of squares", "Variance between clusters (%)"]
+        result.tables.append(Table.of_rows("fit", "How well each number of clusters fits.", headings, rows))
+        if skipped := sorted(set(self.k) - set(counts)):
+            result.notes.append(f"There are too few distinct rows to try k = {summary.counts_phrase(skipped)}.")
+        if data.n > kmeans.MOST_ROWS_IN_STARTS:
+            result.notes.append(
+                f"The starts were made on a weighted random sample of about {kmeans.SAMPLED_ROWS:,} rows, and the best "
+                f"was refined on all {data.n:,}."
+            )
+        if found.sampled:
+            result.finding += f" Silhouettes and gaps were judged on a random sample of {len(found.rows):,} rows."
+        return result
