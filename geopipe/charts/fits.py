@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 
-from geopipe.charts import basics
+from geopipe import wording
+from geopipe.charts import basics, ellipses
 from geopipe.charts.samples import quantile_panel
 from geopipe.dataset.column import Array
 from geopipe.dataset.variable import Variable
 from geopipe.figures.spec import Axis, Figure, Layer, Panel, Points, Rule, Shapes
+from geopipe.stats.distributions import Normal
 
-MINIMISED = {
-    "ols": "the squares of the vertical distances",
-    "rma": "the areas of the triangles between each point and the line",
-    "ma": "the squares of the perpendicular distances",
+MISFITS = {
+    "ols": "It minimises the squares of the vertical distances, shown in grey.",
+    "rma": "It minimises the areas of the triangles between each point and the line, shown in grey.",
+    "ma": "It minimises the squares of the perpendicular distances, shown in grey.",
+    "theil_sen": "As many points lie above it as below, by the vertical distances shown in grey.",
+    "york": "It minimises the squares of the vertical distances, shown in grey, each divided by its variance.",
 }
 
 
@@ -27,9 +31,21 @@ def misfit_layer(method: str, x: Array, y: Array, slope: float, intercept: float
     return basics.segments(x, y, foot, intercept + slope * foot, color="muted", width=0.7)
 
 
+def error_layer(x: Array, y: Array, x_error: Array, y_error: Array, correlation: Array, alpha: float) -> Layer:
+    """Ellipses where the errors are correlated, which crosses cannot show."""
+    if correlation.any():
+        sizes = ellipses.radius(alpha) * np.column_stack([x_error, y_error])[:, None, :]
+        shapes = np.column_stack([x, y])[:, None, :] + sizes * ellipses.outlines(correlation)
+        return Shapes(shapes, 0, f"{wording.level(alpha)} error ellipses", 0.15 if len(x) < 100 else 0.05, 0)
+    dx, dy = Normal().isf(alpha / 2) * x_error, Normal().isf(alpha / 2) * y_error
+    ends = np.hstack([[x - dx, y, x + dx, y], [x, y - dy, x, y + dy]])
+    return basics.segments(*ends, color=0, width=0.8, label=f"{wording.level(alpha)} error bars")
+
+
 def residual_figure(y: Variable, fitted: Array, residuals: Array) -> Figure:
-    label = Variable(name="Residual", unit=y.unit).heading
-    against_fit = Panel([Rule(y=0), Points(fitted, residuals)], Axis(f"Fitted {y.heading}"), Axis(label))
+    dated = y.scale == "time"
+    label = Variable(name="Residual", unit="days" if dated else y.unit).heading
+    against_fit = Panel([Rule(y=0), Points(fitted, residuals)], Axis(f"Fitted {y.heading}", dates=dated), Axis(label))
     caption = (
         "Residuals. Left: against the fitted values, where a curve or a funnel speaks against the model. "
         "Right: against normal quantiles, where normal errors follow the line."

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
+
+import numpy as np
 
 from geopipe.stats import Array
-from geopipe.stats.distributions import T, p_value
+from geopipe.stats.distributions import Interval, Normal, T, interval, p_value
 from geopipe.stats.summary import center, ranks
+
+EXACT_ROWS = 9
 
 
 def pearson(x: Array, y: Array) -> float:
@@ -32,3 +37,35 @@ def spearman_p(rho: float, n: float, alternative: str = "two-sided") -> float:
     """From the t distribution, but never less than the chance of the one most extreme order of n rows."""
     least = (2 if alternative == "two-sided" else 1) * math.exp(-math.lgamma(n + 1))
     return max(p_of(rho, n - 2, alternative), min(least, 1.0))
+
+
+@lru_cache(maxsize=EXACT_ROWS)
+def _permutations(n: int) -> Array:
+    if n == 1:
+        return np.zeros((1, 1), np.int8)
+    return np.concatenate([np.insert(_permutations(n - 1), place, n - 1, axis=1) for place in range(n)])
+
+
+@lru_cache(maxsize=4096)
+def _product_counts(x: tuple[int, ...], y: tuple[int, ...]) -> Array:
+    """How many orders of y give each sum of products with x."""
+    orders, factors = _permutations(len(x)), np.array(y, np.int16)
+    return np.bincount(sum(weight * factors[orders[:, place]] for place, weight in enumerate(x)))
+
+
+def spearman_tails(x: Array, y: Array) -> tuple[float, float]:
+    """The exact chances of so low and of so high a rank correlation, ties included, for up to `EXACT_ROWS` rows."""
+    a, b = ((2 * ranks(values)[0]).astype(int) for values in (x, y))
+    counts, observed = _product_counts(tuple(sorted(a.tolist())), tuple(sorted(b.tolist()))), int(a @ b)
+    return float(counts[: observed + 1].sum() / counts.sum()), float(counts[observed:].sum() / counts.sum())
+
+
+def fisher_interval(r: float, n: float, method: str, alpha: float, alternative: str = "two-sided") -> Interval | None:
+    """For the rank coefficients, the variance of z is Bonett and Wright's (2000). None if there are too few rows."""
+    spread, lost = {"spearman": (1 + r * r / 2, 3), "kendall": (0.437, 4)}.get(method, (1.0, 3))
+    # A few rows in perfect order do not show that all would be.
+    if n <= lost or (method != "pearson" and abs(r) > 1 - 1e-14):
+        return None
+    z = math.atanh(r) if abs(r) < 1 else math.copysign(math.inf, r)
+    ends = interval(z, math.sqrt(spread / (n - lost)), Normal(), alpha, alternative)
+    return [None if end is None else math.tanh(end) for end in ends]

@@ -10,6 +10,7 @@ import numpy as np
 
 from geopipe.stats import Array, Undefined
 from geopipe.stats.distributions import F, Interval, t_interval
+from geopipe.stats.least_squares import Fit
 from geopipe.stats.summary import center
 
 
@@ -32,6 +33,13 @@ class Scatter:
         dy -= xy / xx * dx
         df = len(x) - 1
         return Scatter(len(x), x_mean, y_mean, xx / df, yy / df, xy / df, min(1.0, float(dy @ dy) / yy))
+
+    @staticmethod
+    def of_fit(fit: Fit) -> Scatter:
+        """From the least-squares line of the same rows, without another pass over them."""
+        n, total = len(fit.residuals), fit.model_ss + fit.error_ss
+        xx, slope = float(fit.unmix[0, 0]) ** -2 / (n - 1), float(fit.slopes[0])
+        return Scatter(n, float(fit.means[0]), fit.y_mean, xx, total / (n - 1), slope * xx, fit.error_ss / total)
 
     @property
     def r(self) -> float:
@@ -98,7 +106,7 @@ def fit(scatter: Scatter, method: str, alpha: float) -> Axis:
         angles = [math.atan(slope) - turn, math.atan(slope) + turn]
         slope_ci = [math.tan(angle) if abs(angle) < math.pi / 2 else None for angle in angles]
         along = s.residual_and_axis(method, slope)[0] * (s.n - 1) / df
-        variance = (1 + slope**2) ** 2 / df * residual * along / (along - residual) ** 2
+        variance = (1 + slope**2) ** 2 / df * residual * along / ((along - residual) ** 2 or math.ulp(along) ** 2)
         share = 0.5 + gap / (2 * (s.xx + s.yy))
     intercept = s.intercept(slope)
     intercept_se = math.sqrt(residual / s.n + variance * s.x_mean**2)

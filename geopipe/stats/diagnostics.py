@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from scipy import special
 
 from geopipe.stats import Array
 from geopipe.stats.distributions import ChiSquare, F
@@ -76,3 +78,30 @@ def robust_test(fit: Fit) -> tuple[Array, float]:
     coordinates = np.linalg.solve(fit.unmix, fit.slopes)
     statistic = float(coordinates @ np.linalg.pinv(middle, hermitian=True) @ coordinates) / len(coordinates)
     return np.sqrt(np.diag(fit.unmix @ middle @ fit.unmix.T)), F(*fit.df).sf(statistic)
+
+
+@lru_cache(maxsize=256)
+def _leverage_grid(n: int, predictors: int) -> tuple[Array, Array]:
+    """h/(1 - h) for normal predictors, and the chance of each; finest among the rare high leverages."""
+    tails = np.geomspace(1e-12, 1, 121)
+    room = special.betaincinv((n - predictors - 1) / 2, predictors / 2, np.sqrt(tails[1:] * tails[:-1])) * (n - 1) / n
+    return (1 - room) / room, np.diff(tails)
+
+
+def cooks_chance(distance: float, n: int, predictors: int) -> float:
+    """Bonferroni's bound on the chance that any of n clean, normal rows has so large a Cook's distance."""
+    df = n - predictors - 1
+    odds, chances = _leverage_grid(n, predictors)
+    # The distance is a squared studentised residual, which is df times a beta variable, times odds / (predictors + 1).
+    needed = np.minimum(1, distance * (predictors + 1) / (odds * df))
+    beyond = special.betainc((df - 1) / 2, 0.5, 1 - needed) if df > 1 else needed < 1
+    return min(1.0, n * float(beyond @ chances))
+
+
+def outlier_chance(fit: Fit, row: int) -> float:
+    """Bonferroni's bound on the chance that any row has so large a studentised residual."""
+    room = 1 - float(fit.leverage[row])
+    if fit.residual_df < 2 or room < 1e-10:
+        return 1.0
+    left = max(0.0, 1 - float(fit.residuals[row]) ** 2 / room / fit.error_ss)
+    return min(1.0, len(fit.residuals) * float(special.betainc((fit.residual_df - 1) / 2, 0.5, left)))

@@ -100,14 +100,17 @@ class Fit:
     def leverage(self) -> Array:
         return np.asarray(np.einsum("ij,ij->i", self.basis, self.basis) + 1 / len(self.residuals))
 
-    @property
+    @cached_property
     def cooks(self) -> Array:
         """Cook's distances; infinite for a row that fixes a coefficient by itself."""
         room = 1 - self.leverage
         alone = room < 1e-10
         room[alone] = 1
         scale = 0 if self.perfect else 1 / (self.residual_sd**2 * (len(self.slopes) + 1))
-        distances: Array = (self.residuals / room) ** 2 * self.leverage * scale
+        distances: Array = np.divide(self.residuals, room, out=room)
+        distances *= distances
+        distances *= self.leverage
+        distances *= scale
         distances[alone] = math.inf
         return distances
 

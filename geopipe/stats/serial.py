@@ -10,6 +10,7 @@ from geopipe.stats import Array
 from geopipe.stats.summary import center
 
 Neighbours = tuple[Array, Array]
+LEAST_EFFECTIVE_ROWS = 4  # for an interval or a test
 
 
 def neighbours(order: Array, series: Array | None = None) -> Neighbours:
@@ -36,8 +37,13 @@ def lag_one(values: Array, pairs: Neighbours) -> float:
 
 def effective_size(first: Array, second: Array, pairs: Neighbours) -> float:
     """How many independent rows would tell as much about the association of two series (Bartlett 1935)."""
-    product = max(0.0, lag_one(first, pairs) * lag_one(second, pairs))
-    return len(first) * (1 - product) / (1 + product)
+    return len(first) * float(independent_share(lag_one(first, pairs), lag_one(second, pairs)))
+
+
+def independent_share(first: Array | float, second: Array | float) -> Array:
+    """The effective size over the number of rows, from two lag-1 autocorrelations."""
+    product = np.maximum(0.0, first * second)
+    return np.asarray((1 - product) / (1 + product))
 
 
 def is_autocorrelated(r: float, n: int) -> bool:

@@ -91,12 +91,28 @@ def constant_variance(fit: Fit, otherwise: Otherwise) -> Check:
     return Check("constant_variance", True, f"No change in scatter that matters was found ({figures}).")
 
 
-def influence(cooks: Array, rows: Rows, without: Callable[[Array], str]) -> Check:
-    """`without` gets a mask of the rows to keep, and returns a clause such as "the slope is 2.1"."""
+def dominant(fit: Fit, among: int = 1) -> bool:
+    """Whether a row with a Cook's distance over 1, common in small samples, is also unusual among that many fits."""
+    row = int(fit.cooks.argmax())
+    if fit.cooks[row] <= 1:
+        return False
+    by_distance = diagnostics.cooks_chance(float(fit.cooks[row]), len(fit.cooks), len(fit.slopes))
+    # Few rows are both outliers and influential by chance, so the outlier test can be lenient.
+    return among * by_distance < LEVEL or among * diagnostics.outlier_chance(fit, row) < 2 * LEVEL
+
+
+def influence(cooks: Array, rows: Rows, without: Callable[[Array], str], unusual: bool = True) -> Check:
+    """`without` gets a mask of the rows to keep, and returns a clause such as "the slope is 2.1".
+
+    `unusual` is what `dominant` found.
+    """
     largest = float(cooks.max())
     if largest <= 1:
         return Check("influence", True, f"No specimen dominates (largest Cook's distance {largest:.2f}).")
     heavy = cooks > 1
     size = f"Cook's distance {wording.number(largest, 2)}" if np.isfinite(largest) else "leverage 1"
-    reason = f"The result leans on {rows.mention(heavy)} ({size})"
-    return Check("influence", False, f"{reason}; without {'them' if heavy.sum() > 1 else 'it'}, {without(~heavy)}.")
+    message = f"The result leans on {rows.mention(heavy)} ({size})"
+    message += ", but no more than is usual with so few rows" * (not unusual)
+    return Check(
+        "influence", not unusual, f"{message}; without {'them' if heavy.sum() > 1 else 'it'}, {without(~heavy)}."
+    )

@@ -1,12 +1,13 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from geopipe import wording
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step, Table
-from geopipe.steps.relations.lines import NAMES, WARTON
+from geopipe.steps.relations.citations import WARTON
+from geopipe.steps.relations.lines import NAMES
 
 if TYPE_CHECKING:
     from geopipe.figures.spec import Dash, Figure
@@ -39,11 +40,18 @@ class CompareLines(Step):
     x: str = Field(description="The horizontal variable.")
     y: str = Field(description="The vertical variable.")
 
+    @model_validator(mode="after")
+    def _two_columns(self) -> Self:
+        if self.x == self.y:
+            raise ValueError("`x` and `y` must be different columns.")
+        return self
+
     def needs(self) -> Needs:
         return Needs({"x": Numbers(), "y": Numbers()}, least_rows=3, closure="regression")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.stats.axes import Scatter
+        from geopipe.stats.distributions import F
 
         x, y = data.column("x"), data.column("y")
         scatter = Scatter.of(x.values, y.values)
@@ -52,10 +60,15 @@ class CompareLines(Step):
         listed = wording.listing(f"{wording.number(slope)} by {NAMES[method]}" for method, slope in slopes.items())
         finding = (
             f"With r = {wording.fraction(scatter.r)} (n = {data.n:,}), the slope of {y.title} against {x.title} is "
-            f"{listed}. Least "
-            "squares suits prediction; where both are measured with error, the reduced major axis describes the "
-            "relation."
+            f"{listed}. "
         )
+        if (p := F(1, data.n - 2).sf(scatter.statistic)) > data.alpha:
+            finding += f"Without a clear correlation ({wording.p_value(p, data.alpha)}), none of them has a meaning."
+        else:
+            finding += (
+                "Least squares suits prediction; where both are measured with error, the reduced major axis describes "
+                "the relation."
+            )
         rows = [(NAMES[method].capitalize(), *line.values(), USES[method]) for method, line in lines.items()]
         table = Table.of_rows("lines", "Each line, as y against x.", ["Line", "Slope", "Intercept", "Suits"], rows)
         figures = {"lines": lambda: _figure(data, lines)}

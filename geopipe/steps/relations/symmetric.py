@@ -2,26 +2,41 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
-from geopipe.dataset.column import Column
+from geopipe import wording
+from geopipe.charts.null import null_figure
 from geopipe.results import Test
 from geopipe.stats import axes, least_squares
 from geopipe.stats.distributions import F
 from geopipe.steps.inputs import Inputs
+from geopipe.steps.relations.line_checks import line_checks
 from geopipe.steps.relations.lines import FittedLine, hypotheses
-from geopipe.steps.relations.ordinary import line_checks
+
+if TYPE_CHECKING:
+    from geopipe.steps.relations.regression import Regression
 
 
-def fit_line(data: Inputs, x: Column, y: Column, method: str) -> FittedLine:
-    scatter = axes.Scatter.of(x.values, y.values)
-    values = asdict(axes.fit(scatter, method, data.alpha)) | {"r": scatter.r, "r2": scatter.r**2}
+def fit_line(step: Regression, data: Inputs) -> FittedLine:
+    x, y, method = data.column("x"), data.column("y"), step.kind
+    fit = least_squares.fit([x.values], y.values)
+    scatter = axes.Scatter.of_fit(fit)
+    values: dict[str, Any] = vars(axes.fit(scatter, method, data.alpha)) | {"r": scatter.r, "r2": fit.r2}
     del values["slope_variance"]
-    df = (1, data.n - 2)
-    test = Test(
-        "F-test of the correlation", *hypotheses(x, y), F(*df).sf(scatter.statistic), "F", scatter.statistic, df
-    )
-    checks = line_checks(data, least_squares.fit([x.values], y.values), x, y, method)
+    test = Test("F-test of the correlation", *hypotheses(x, y), fit.p, "F", fit.statistic, fit.df)
     # Such a line has the ratio of the spreads for its slope even in pure noise.
-    doubt = ["Without a clear correlation, this slope has no meaning."] * (test.p is not None and test.p > data.alpha)
-    return FittedLine(values, test, checks, lambda slope: axes.slope_p(scatter, method, slope), doubt)
+    sentences = ["Without a clear correlation, this slope has no meaning."] * (fit.p > data.alpha)
+    if values["slope_ci"].count(None) == 1:
+        sentences.append("Its interval runs on through the vertical, to steep slopes of the other sign.")
+    if method == "ma" and x.unit and y.unit and x.unit != y.unit:
+        units = wording.listing([x.unit, y.unit])
+        sentences.append(f"The major axis depends on the choice of units ({units}); the reduced major axis does not.")
+    return FittedLine(
+        values,
+        test,
+        line_checks(data, fit, x, y, method),
+        lambda slope: axes.slope_p(scatter, method, slope),
+        lambda: null_figure(F(1, data.n - 2), "F", scatter.statistic, data.alpha, "greater"),
+        sentences,
+        exact=fit.perfect,
+    )
