@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from geopipe import wording
 from geopipe.charts import basics
-from geopipe.dataset.column import Array, Column
+from geopipe.dataset.column import BELOW, Array, Column
 from geopipe.figures.spec import Axis, Ink, Layer, Line, Panel, Points
 from geopipe.stats.distributions import t_interval
 from geopipe.stats.summary import Moments, quantiles
@@ -21,7 +21,7 @@ MOST_DOTS = 300  # in one box; past it, only the values beyond the whiskers are 
 
 def jitter(count: int, turn: float = 0.618034) -> Array:
     """Small offsets, evenly spread and the same in every run. Two axes take different irrational turns."""
-    return 0.36 * ((np.arange(count) * turn + 0.5) % 1 - 0.5)
+    return np.asarray(0.36 * ((np.arange(count) * turn + 0.5) % 1 - 0.5))
 
 
 def box_panel(
@@ -60,7 +60,9 @@ def box_panel(
         layers += _dots(dots, colors)
     if strokes:
         x0, y0, x1, y1 = np.array(strokes).T
-        layers.append(basics.segments(x0, _unlogged(y0, y.log), x1, _unlogged(y1, y.log), width=1))
+        layers.append(
+            basics.segments(x0, _unlogged(y0, y.log), x1, _unlogged(y1, y.log), width=min(1, 0.2 + 40 / len(names)))
+        )
     return Panel(layers, basics.category_axis(names, label), y)
 
 
@@ -83,35 +85,53 @@ def mean_marks(moments: Sequence[Moments], alpha: float) -> list[Layer]:
     at, means = np.arange(len(moments)) + 0.38, [m.mean for m in moments]
     low, high = np.array([t_interval(m.mean, m.se, m.n - 1, alpha) for m in moments]).T
     label = f"mean, with its {wording.level(alpha)} interval"
-    return [basics.segments(at, low, at, high, width=1), Points(at, means, "ink", label, marker="D", size=5)]
+    size, width = (5, 1.0) if len(moments) <= 15 else (3, 0.6)
+    return [basics.segments(at, low, at, high, width=width), Points(at, means, "ink", label, marker="D", size=size)]
+
+
+def _multiples(values: Array, step: float) -> bool:
+    """The first few values usually settle it."""
+    return all(np.abs(part / step - np.round(part / step)).max(initial=0) < 1e-7 for part in (values[:20], values))
 
 
 def bin_edges(values: Array, whole: bool = False) -> Array:
-    """Round edges, about as many as Freedman and Diaconis's rule gives, between 5 and 60."""
+    """Round edges, about as many as Freedman and Diaconis's rule gives, from about 5 to 60."""
     low, high = float(values.min()), float(values.max())
-    if high - low <= 1e-12 * abs(high):
+    if high - low <= 1e-13 * abs(high):
         half = abs(low) / 20 or 0.5
-        return np.array([low - half, low + half])
+        return np.asarray(low + half * np.arange(-5, 6, 2))
     wanted = 60.0
     if len(values) < 100_000:
         q1, q3 = quantiles(np.sort(values), [0.25, 0.75])
         by_spread = (high - low) * len(values) ** (1 / 3) / (2 * (q3 - q1)) if q3 > q1 else 0
         wanted = min(max(by_spread, np.log2(len(values)) + 1, 5), 4 + 2 * len(values) ** 0.5, 60)
     rough = (high - low) / wanted
-    steps = np.array([1, 2, 2.5, 5, 10]) * 10 ** np.floor(np.log10(rough))
+    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough))
     step = steps[np.argmin(np.abs(np.log(steps / rough)))]
     if whole:
-        step = max(1.0, np.floor(step))
-    first, last = np.floor(low / step), np.floor(high / step) + 1
-    # A measured 0.3 belongs to the bin that starts at 0.3, although 3 × 0.1 is a little more.
-    edges: Array = (np.arange(first, last + 1) - 1e-6) * step - 0.5 * (whole and step < 5)
-    edges[0], edges[-1] = min(edges[0], low), max(edges[-1], high) if edges[-1] >= high else edges[-1] + step
+        step = max(1.0, step)
+    elif _multiples(values, steps[-1]):
+        step = steps[-1]  # bins finer than the values were rounded to would give a false comb
+    shift = 0.5 if whole and step < 5 else 1e-6 * step  # 0.3 belongs in the bin from 0.3, though 3 × 0.1 is more
+    first, last = np.floor((low + shift) / step), np.floor((high + shift) / step) + 1
+    edges: Array = np.arange(first, last + 1) * step - shift
+    edges[0], edges[-1] = min(edges[0], low), max(edges[-1], high)
     return edges
+
+
+def _binned(column: Column, log: bool) -> tuple[Array, bool]:
+    """The values, each one below a limit being moved just under it; and whether they are whole numbers."""
+    values = column.present
+    whole = not log and _multiples(values, 1) and np.abs(values).max(initial=0) > 0.5
+    if column.state is not None:
+        below = column.is_in(BELOW)[~np.isnan(column.values)]
+        values = values - below * (0.6 if whole else 1e-5 * np.abs(values))
+    return values, whole
 
 
 def histogram_edges(column: Column, log: bool = False) -> Array:
     """Angles are binned round the whole circle. Classes, placed at whole numbers, get a bin each."""
-    values = column.present
+    values, whole = _binned(column, log)
     if column.period:
         return np.linspace(0, column.period, 1 + (12 if len(values) < 100 else 18 if len(values) < 1000 else 36))
     if not len(values):
@@ -120,10 +140,6 @@ def histogram_edges(column: Column, log: bool = False) -> Array:
         edges = 10 ** bin_edges(np.log10(values))
         edges[0], edges[-1] = min(edges[0], values.min()), max(edges[-1], values.max())
         return edges
-    # Bins that cut between whole numbers unevenly would give the histogram a false comb.
-    whole = bool(np.abs(values[:100]).max() < 1e9) and all(
-        (part == np.round(part)).all() for part in (values[:9], values)
-    )
     if whole and column.categorical and np.ptp(values) < 1000:
         return np.arange(values.min() - 0.5, values.max() + 1)
     return bin_edges(values, whole)
@@ -133,12 +149,15 @@ def histogram_panel(column: Column, color: Ink = 0, x: Axis | None = None, edges
     """Censored cells are stacked on top at their limit, unfilled."""
     x = x or basics.axis(column)
     edges = histogram_edges(column, x.log) if edges is None else edges
-    counts = np.histogram(column.present, edges)[0]
-    censored = np.histogram(column.values[column.censored & ~np.isnan(column.values)], edges)[0]
+    values = _binned(column, x.log)[0]
+    counts = np.histogram(values, edges)[0]
+    censored = np.histogram(values[column.censored[~np.isnan(column.values)]], edges)[0]
     gap = 0.12 * column.categorical
     left, right = edges[:-1] + gap, edges[1:] - gap
     layers: list[Layer] = [
-        basics.boxes(left, right, 0, counts - censored, color=color, opacity=0.75, edge=None if gap else "white")
+        basics.boxes(
+            left, right, 0, counts - censored, color=color, opacity=0.75, edge="white" if len(edges) < 30 else None
+        )
     ]
     if (some := censored > 0).any():
         sides = left[some], right[some], (counts - censored)[some], counts[some]
@@ -161,4 +180,5 @@ def quantile_panel(values: Array, label: str, logarithms: bool = False) -> Panel
     ends = scores[[0, -1]]
     shown = np.exp if logarithms else np.asarray
     line = Line(ends, shown((q1 + q3) / 2 + ends * (q3 - q1) / 1.349), "muted", width=0.9)
-    return Panel([line, Points(scores, shown(ordered[ranks]))], Axis("Normal quantile"), Axis(label, log=logarithms))
+    points = Points(scores, shown(ordered[ranks]), size=3.5 if n > 60 else 0)  # too small for a white edge
+    return Panel([line, points], Axis("Normal quantile"), Axis(label, log=logarithms))

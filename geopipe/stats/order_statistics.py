@@ -54,11 +54,11 @@ def _evenly(lows: Array, highs: Array, counts: Array) -> Array:
 
 
 def quantile_bounds(detects: Array, below: Array, above: Array, shares: Sequence[float]) -> list[tuple[float, float]]:
-    """The least and the most that each quantile can be, with no model. A limit that is not known is NaN."""
+    """The least and the most that each quantile can be, with no model. `below` and `above` are known limits."""
 
     def at(sign: float, free: Array, limited: Array) -> list[float]:
         end = sign * math.inf
-        ordered = np.sort(np.concatenate([detects, np.full(len(free), end), np.where(np.isnan(limited), end, limited)]))
+        ordered = np.sort(np.concatenate([detects, np.full(len(free), end), limited]))
         return [end if math.isnan(found) else found for found in quantiles(ordered, shares)]
 
     return list(zip(at(-1, below, above), at(1, above, below), strict=True))

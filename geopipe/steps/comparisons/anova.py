@@ -175,7 +175,7 @@ def _sums_table(sums: dict[str, dict[str, Any]], pooled: bool) -> Table:
 def _finding(samples: Samples, summaries: list[Moments], eta2: float, group: str) -> str:
     order = sorted(range(len(summaries)), key=lambda index: summaries[index].mean)
     low, high = (
-        f"{samples.location(summaries[at].mean, summaries[at].se)} in {samples.names[at]}"
+        f"{samples.location(summaries[at].mean, summaries[at].se)} in {samples.called(samples.names[at])}"
         for at in (order[0], order[-1])
     )
     return (

@@ -78,9 +78,12 @@ class BinomialTest(Step):
         null = discrete.Binomial(trials, self.probability)
         ci = discrete.clopper_pearson(successes, trials, data.alpha, self.alternative)
         critical = discrete.critical(null, data.alpha, self.alternative)
+        proportion = wording.estimate(successes / trials, ci, data.alpha)
+        if not successes:
+            proportion = f"0 ({wording.level(data.alpha)} interval 0 to {wording.number(ci[1], 2)})"
         finding = (
             f"{counted} {successes:,} of {wording.count(trials, 'row' if self.column else 'trial')}, a proportion of "
-            f"{wording.estimate(successes / trials, ci, data.alpha)}."
+            f"{proportion}."
         ) + " With so few, no outcome could reject H0." * (critical == [None, None])
         null_words, alternative_words = (
             f"the chance of {outcome} {relations[self.alternative]} {wording.exact(self.probability)}"

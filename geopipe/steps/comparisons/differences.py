@@ -9,12 +9,13 @@ import numpy as np
 from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset import lineage
-from geopipe.figures.spec import Axis, Figure, Layer, Panel, Points, Rule
+from geopipe.figures.spec import Axis, Figure, Layer, Panel, Points, Rule, Texts
 from geopipe.results import Table
 from geopipe.stats.one_way import Pairs
 from geopipe.steps.comparisons.samples import Samples
 
 MOST_DRAWN = 28
+LONGEST_NAME = 21
 Names = list[tuple[str, str]]
 Records = list[dict[str, Any]]
 
@@ -31,12 +32,13 @@ def records(pairs: Pairs, samples: Samples) -> Records:
 def sentence(names: Names, found: Records, samples: Samples, method: str, alpha: float) -> str:
     differing = [at for at, record in enumerate(found) if record["p"] <= alpha]
     widest = max(differing or range(len(found)), key=lambda at: abs(found[at]["difference"]))
-    (first, second), record = names[widest], found[widest]
-    size = f"{first} minus {second} is {wording.estimate(record['difference'], record['ci'], alpha, samples.unit)}"
+    (first, second), record = map(samples.called, names[widest]), found[widest]
+    subject = f"The mean in {first} minus that in {second}" if len(found) == 1 else f"{first} minus {second}"
+    size = f"{subject} is {wording.estimate(record['difference'], record['ci'], alpha, samples.unit)}"
     if "ratio" in record:
         size += f", a ratio of geometric means of {wording.estimate(record['ratio'], record['ratio_ci'], alpha)}"
     if len(found) == 1:
-        return f"The mean in {size.replace(' minus ', ' minus that in ', 1)}."
+        return f"{size}."
     if not differing:
         return f"By {method}, none of the {len(found):,} pairs can be told apart; at the widest, {size}."
     share = f"all {len(found):,}" if len(differing) == len(found) else f"{len(differing):,} of the {len(found):,}"
@@ -48,7 +50,7 @@ def sentence(names: Names, found: Records, samples: Samples, method: str, alpha:
 def table(names: Names, found: Records, method: str, alpha: float) -> Table:
     level = wording.level(alpha)
     headings = ["First", "Second", "Difference", f"{level} low", f"{level} high", "p"]
-    rows = sorted(
+    rows: list[tuple[Any, ...]] = sorted(
         ((*pair, one["difference"], *one["ci"], one["p"]) for pair, one in zip(names, found, strict=True)),
         key=lambda row: row[5] if len(names) > MOST_DRAWN else 0,
     )
@@ -70,7 +72,17 @@ def figure(names: Names, pairs: Pairs, samples: Samples, method: str, alpha: flo
             )
             layers.append(Points(middle[rows], y[rows], color, label, hollow=color == "muted", size=5))
     x = Axis(f"Difference in mean {samples.columns[0].title}" + f" ({samples.unit})" * bool(samples.unit))
-    panel = Panel(layers, x, basics.category_axis([" − ".join(names[at]) for at in shown], reverse=True))
+    labels = [" − ".join(_shortened(name) for name in names[at]) for at in shown]
+    rows_axis = Axis(low=-0.6, high=len(shown) - 0.4, reverse=True, ticks={})
+    # The names have a panel of their own, since two of them are too long for a tick.
+    share = min(1.0, 0.08 + max(map(len, labels)) / 50)
+    key = Panel(
+        [Texts(np.ones(len(y)), y, labels, side="left")], Axis(low=0, high=1), rows_axis, frame=False, width=share
+    )
     caption = f"Differences between means, with simultaneous {wording.level(alpha)} intervals by {method}."
     caption += f" These are the {len(shown)} clearest of {len(names):,}." * (len(shown) < len(names))
-    return Figure(caption, [panel], aspect=0.1 + 0.033 * len(shown))
+    return Figure(caption, [key, Panel(layers, x, rows_axis)], columns=2, aspect=0.12 + 0.055 * len(shown))
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 8]}…{name[-7:]}"

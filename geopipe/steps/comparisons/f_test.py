@@ -58,7 +58,7 @@ class FTest(SampleTest):
         sds = [wording.with_unit(wording.number(m.sd), samples.unit) for m in (first, second)]
         finding = (
             f"The standard deviation of {samples.phrase(0)} is {sds[0]} (n = {first.n:,}) and "
-            f"{'of' if samples.group is None else 'in'} {samples.names[1]}, {sds[1]} (n = {second.n:,}): a variance "
+            f"{samples.second}, {sds[1]} (n = {second.n:,}): a variance "
             f"ratio of {wording.estimate(ratio, ci, data.alpha)}."
         )
         p = distributions.p_value(null, ratio, self.alternative)

@@ -28,9 +28,8 @@ def two(samples: Samples, paired: bool, alternative: str, alpha: float) -> Resul
     test = rank_tests.signed_rank(first - second) if paired else rank_tests.mann_whitney(first, second)
     name, symbol = ("Wilcoxon's signed-rank test", "V") if paired else ("Mann-Whitney test", "U")
     medians, words = _medians(samples)
-    other = f"{'of' if samples.group is None else 'in'} {samples.names[1]}"
     finding = (
-        f"The median of {samples.phrase(0)} is {words[0]} (n = {len(first):,}) and {other}, {words[1]} "
+        f"The median of {samples.phrase(0)} is {words[0]} (n = {len(first):,}) and {samples.second}, {words[1]} "
         f"(n = {len(second):,})"
     )
     values: dict[str, Any] = {"medians": medians}
@@ -41,7 +40,10 @@ def two(samples: Samples, paired: bool, alternative: str, alpha: float) -> Resul
             else shifts.between(first, second, alpha, alternative)
         )
         values |= {"shift": shift, "ci": ci}
-        finding += f": a Hodges-Lehmann shift of {wording.estimate(shift, ci, alpha, samples.unit)}"
+        size = wording.estimate(shift, ci, alpha, samples.unit)
+        if ci == [None, None]:
+            size = f"{wording.with_unit(wording.number(shift), samples.unit)} (too few values for an interval)"
+        finding += f": a Hodges-Lehmann shift of {size}"
     if paired:
         higher, lower = (int(np.count_nonzero(side)) for side in (first > second, first < second))
         finding += f". The first is higher in {wording.count(higher, 'pair')}, and lower in {lower:,}."
@@ -52,7 +54,7 @@ def two(samples: Samples, paired: bool, alternative: str, alpha: float) -> Resul
     bounds = [None if alternative == "greater" else low, None if alternative == "less" else high]
     if bounds == [None, None]:
         finding += " With so few values, no outcome could reject H0."
-    against = samples.names[1] if samples.group is None else other
+    against = samples.names[1] if samples.group is None else samples.second
     null, tendency = (
         f"{samples.phrase(0)} tends to be {words[alternative]} than {against}"
         for words in (NULL_TENDENCIES, TENDENCIES)
@@ -79,14 +81,14 @@ def two(samples: Samples, paired: bool, alternative: str, alpha: float) -> Resul
 def several(samples: Samples, alpha: float) -> Result:
     test = rank_tests.kruskal_wallis(samples.values)
     medians, words = _medians(samples)
-    order = np.lexsort((test.mean_ranks, list(medians.values())))
+    order = np.lexsort((test.mean_ranks, np.array(list(medians.values()))))
     share = test.statistic / (int(test.sizes.sum()) - 1)
     if samples.group is None:
         measure, null, word = "The median", f"{samples.subject} have the same distribution", "for"
     else:
         measure, word = f"The median of {samples.columns[0].title}", "in"
         null = f"{samples.columns[0].title} has the same distribution in every level of {samples.group.title}"
-    low, high = (f"{words[at]} {word} {samples.names[at]}" for at in order[[0, -1]])
+    low, high = (f"{words[at]} {word} {samples.called(samples.names[at])}" for at in order[[0, -1]])
     shown = words if samples.columns[0].scale in ("ordinal", "time") else list(medians.values())
     columns: dict[str, Any] = {"Sample": samples.names, "n": test.sizes, "Median": shown, "Mean rank": test.mean_ranks}
     result = Result(
@@ -111,7 +113,7 @@ def _add_pairs(result: Result, samples: Samples, test: rank_tests.KruskalWallis,
     rows = [(*pair, z, p) for pair, z, p in zip(names, *(part.tolist() for part in test.dunn()), strict=True)]
     result.values["pairs"] = nested(names, [{"statistic": z, "p": p} for _, _, z, p in rows])
     rows.sort(key=lambda row: -abs(row[2]))
-    differing = [f"{a} above {b}" if z > 0 else f"{b} above {a}" for a, b, z, p in rows if p <= alpha]
+    differing = [" above ".join(map(samples.called, (a, b) if z > 0 else (b, a))) for a, b, z, p in rows if p <= alpha]
     found = f"{len(differing):,} of the {len(rows):,} pairs ({wording.listing(differing, 3)})"
     result.finding += f" Dunn's test separates {found if differing else f'none of the {len(rows):,} pairs'}."
     caption = "Dunn's test of each pair, clearest first, with Holm's adjustment. A positive z puts the first higher."

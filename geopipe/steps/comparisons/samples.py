@@ -45,13 +45,17 @@ class Samples:
         return f"{self.columns[0].title} by {self.group.title}"
 
     def location(self, value: float, error: float | None = None) -> str:
-        """A mean or a median, with its unit; or as a date or a class."""
+        """A mean or a median, with its unit, or as a date."""
         import numpy as np
 
         column = self.columns[0]
         if column.scale == "time":
             return column.format_numbers(np.round([value], 0 if error is None or error > 1 else 5))[0]
-        return wording.with_unit(wording.rounded(value, error), column.unit)
+        if error is not None:
+            return wording.with_unit(wording.rounded(value, error), column.unit)
+        measured = wording.exact(value) == f"{value:.9g}"
+        text = wording.exact(value) if measured else wording.rounded(value, float(column.values.std()) / 10)
+        return wording.with_unit(text, column.unit)
 
     def pair_names(self) -> list[tuple[str, str]]:
         """Each sample with each later one."""
@@ -76,17 +80,30 @@ class Samples:
         errors = dict.fromkeys(("Mean", "SD", "SE"), columns["SE"])
         return Table("samples", f"The samples{f', in {self.unit}' * bool(self.unit)}.", columns, errors)
 
+    def called(self, name: str) -> str:
+        """A sample in a sentence. A level that is a number takes its column's name, as in "Month 5"."""
+        return f"{self.group.title} {name}" if self.group is not None and name.lstrip("-")[:1].isdigit() else name
+
+    @property
+    def second(self) -> str:
+        """Such as "in granite", after the first sample's phrase."""
+        return f"{'of' if self.group is None else 'in'} {self.called(self.names[1])}"
+
     def phrase(self, index: int) -> str:
         """Such as "Depth in basalt"."""
-        return self.names[index] if self.group is None else f"{self.columns[0].title} in {self.names[index]}"
+        name = self.called(self.names[index])
+        return name if self.group is None else f"{self.columns[0].title} in {name}"
 
     def by_phrase(self) -> dict[str, Array]:
-        return {f"the values of {self.phrase(index)}": values for index, values in enumerate(self.values)}
+        word = "of" if self.group is None else "in"
+        return {
+            f"the values {word} {self.called(n)}": values for n, values in zip(self.names, self.values, strict=True)
+        }
 
     def hypotheses(self, quantity: str, alternative: str) -> tuple[str, str]:
         """H0 and H1, for a quantity such as "the mean"."""
         first = f"{quantity} of {self.phrase(0)}"
-        second = f"that {'of' if self.group is None else 'in'} {self.names[1]}"
+        second = f"that {self.second}"
         return f"{first} {NULL_RELATIONS[alternative]} {second}", f"{first} {RELATIONS[alternative]} {second}"
 
     def figure(self, *extra: Layer, paired: bool = False) -> Figure:

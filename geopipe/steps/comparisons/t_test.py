@@ -123,7 +123,7 @@ class TTest(SampleTest):
         if self.mean is not None:
             value = wording.with_unit(wording.exact(self.mean), samples.unit)
             return f"{first}, which differs from {value} by {difference}."
-        second = f"{'of' if samples.group is None else 'in'} {samples.names[1]}, {means[1]} (n = {moments[1].n:,})"
+        second = f"{samples.second}, {means[1]} (n = {moments[1].n:,})"
         return f"{first} and {second}: a {'mean paired ' * self.paired}difference of {difference}."
 
     def _checks(self, samples: Samples, moments: list[Moments], single: Array | None, alpha: float) -> list[Check]:

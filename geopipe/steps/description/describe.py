@@ -6,7 +6,7 @@ from geopipe import wording
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.needs import ANY_SCALE
 
-IN_FINDING = 4
+IN_FINDING = 3
 
 
 class Describe(Step):

@@ -74,11 +74,14 @@ def by_distance(data: Inputs) -> Result:
     distances, cutoff = np.sqrt(found.squared), math.sqrt(found.cutoff)
     worst = _worst_first(distances, distances > cutoff)
     space = f"the {len(columns):,} log-ratio coordinates" if data.named_composition else _titles(columns)
+    expected = robust_distances.FLAGGED * data.n
     finding = (
         f"{_share(worst, data.n)} beyond a robust distance of {wording.number(cutoff)} in {space}"
-        f"{_naming(data, worst)}. Chance alone would put about {wording.number(robust_distances.FLAGGED * data.n, 1)} "
+        f"{_naming(data, worst)}. Chance alone would put {f'about {expected:,.0f}' if expected >= 1 else 'hardly any'} "
         "there, if the data were normal."
     )
+    if len(worst) >= max(10, 4 * expected):
+        finding += " So many suggest a second population, or skewed columns that need a `log`."
     result = _result(data, worst, finding, {"cutoff": cutoff}, {"Robust distance": distances[worst]})
     if (searched := robust_distances.searched_rows(data.n, len(columns))) < data.n:
         result.notes.append(f"Starts were compared on {searched:,} random rows, and the best was refined on all.")
@@ -136,7 +139,9 @@ def _marked(data: Inputs, x: Array, y: Array, worst: Array) -> list[Layer]:
     named = worst[:MOST_NAMED]
     layers: list[Layer] = [Points(np.delete(x, worst), np.delete(y, worst))]
     if len(worst):
-        layers.append(Points(x[worst], y[worst], "alert", "flagged", marker="D", size=5 if len(worst) < 100 else 3))
+        rest = worst[MOST_NAMED:]
+        layers.append(Points(x[rest], y[rest], "alert", marker="D", size=5 if len(worst) < 100 else 3))
+        layers.append(Points(x[named], y[named], "alert", "flagged", marker="D", size=5))
         layers.append(Texts(x[named], y[named], data.rows.names(named), side="free"))
     return layers
 

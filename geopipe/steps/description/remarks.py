@@ -36,9 +36,9 @@ def censoring(columns: Sequence[Column]) -> list[str]:
 
 
 def constancy(columns: Sequence[Column]) -> list[str]:
-    spans = [(c.title, np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in columns if len(c) > 1]
-    constant = [title for title, low, high in spans if low == high]
-    empty = [title for title, low, _ in spans if np.isnan(low)]
+    spans = [(c, np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in columns if len(c) > 1]
+    constant = [column.title for column, low, high in spans if low == high and not column.censored.any()]
+    empty = [column.title for column, low, _ in spans if np.isnan(low)]
     return [
         f"{wording.listing(titles, 4)} {plural if len(titles) > 1 else singular}."
         for titles, singular, plural in (

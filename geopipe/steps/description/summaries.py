@@ -119,12 +119,10 @@ def _censored(column: Column) -> Summary:
     counts = {"below": len(below), "above": len(above)}
     cells = wording.listing(f"{wording.count(n, 'value')} {side} a limit" for side, n in counts.items() if n)
     found = Summary(column, "numbers", dict.fromkeys(NUMBER_KEYS) | counts, f"has {cells}")
-    bounds = order_statistics.quantile_bounds(detects, below, above, list(QUANTILES.values()))
-    for key, (low, high) in zip(QUANTILES, bounds, strict=True):
-        if low == high:
-            found.values[key] = low
-        elif math.isfinite(low) or math.isfinite(high):
-            found.bounds[key] = _bound(low, high)
+    if not np.isnan(column.values[column.censored]).any():
+        _add_bounds(found, order_statistics.quantile_bounds(detects, below, above, list(QUANTILES.values())))
+    elif len(detects):
+        found.values |= {"min": None if len(below) else detects.min(), "max": None if len(above) else detects.max()}
     if len(above) or not len(detects):
         found.clause += ", so no mean" if len(detects) else " and none measured, so no mean"
     else:
@@ -135,15 +133,19 @@ def _censored(column: Column) -> Summary:
             found.clause += f", and no mean, since {reason}"
     median = found.values["median"]
     words = found.bounds.get("median", "").replace("<", "below ").replace(">", "above ")
-    if words := words if median is None else wording.rounded(median, None):
+    if words := words if median is None else f"{median:.7g}":
         found.clause += f"; its median is {wording.with_unit(words, column.unit)}"
     return found
 
 
-def _bound(low: float, high: float) -> str:
-    if math.isfinite(low) and math.isfinite(high):
-        return f"{low:.6g} to {high:.6g}"
-    return f">{low:.6g}" if math.isfinite(low) else f"<{high:.6g}"
+def _add_bounds(found: Summary, bounds: list[tuple[float, float]]) -> None:
+    for key, (low, high) in zip(QUANTILES, bounds, strict=True):
+        if low == high:
+            found.values[key] = low
+        elif math.isfinite(low) and math.isfinite(high):
+            found.bounds[key] = f"{low:.6g} to {high:.6g}"
+        elif math.isfinite(low) or math.isfinite(high):
+            found.bounds[key] = f">{low:.6g}" if math.isfinite(low) else f"<{high:.6g}"
 
 
 def _estimate(found: Summary, completed: Array, share: float) -> None:

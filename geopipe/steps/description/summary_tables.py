@@ -21,7 +21,9 @@ def tables(found: list[Summary], alpha: float) -> list[Table]:
     made = list(_of_numbers(kinds["numbers"], alpha)) if "numbers" in kinds else []
     if angles := kinds.get("angles"):
         columns = _columns(angles, SIZES | {"mean": "Mean (°)", "resultant": "Mean resultant length"})
-        made.append(Table("angles", "Circular means of the directions and axes.", columns))
+        made.append(
+            Table("angles", "Circular means of the directions and axes.", columns, {"Mean (°)": [1.0] * len(angles)})
+        )
     if dates := kinds.get("dates"):
         headings = SIZES | {"min": "First", "median": "Median", "max": "Last"}
         made.append(Table("dates", "Dates.", _columns(dates, headings)))
@@ -53,7 +55,7 @@ def _of_numbers(found: list[Summary], alpha: float) -> Iterator[Table]:
     if any(one.values.get("below") and one.values["mean"] is not None for one in found):
         caption += (
             " With values below a limit, the mean, SD and quartiles are estimates, by robust regression on order "
-            "statistics (Helsel and Cohn 1988)."
+            "statistics (Helsel and Cohn 1988, Water Resources Research 24, 1997–2004)."
         )
     errors = [one.error for one in found]
     yield Table("summary", caption, _columns(found, headings), dict.fromkeys(("Mean", "SD"), errors))
@@ -67,7 +69,7 @@ def _of_numbers(found: list[Summary], alpha: float) -> Iterator[Table]:
         rounding["Skewness"] = [0.1] * len(rows)
         names = ["Column", "Mean", "SE", low, high, "Skewness"]
         yield Table.of_rows("means", "How well each mean is known.", names, rows, errors=rounding)
-    back = [
+    back: list[tuple[Any, ...]] = [
         (original.heading, lineage.mean_name(one.column), one.values["original"]["mean"], *one.values["original"]["ci"])
         for one in varying
         if (original := lineage.original(one.column))

@@ -10,7 +10,7 @@ class Histogram(Step):
     """Show how the values of each column are spread.
 
     Bins have round edges and include their lower one; there are about as many as Freedman and Diaconis's rule gives,
-    and at most about 60. Classes get a bar each, and censored cells are stacked unfilled at their limit. A figure holds
+    and under 100. Classes get a bar each, and censored cells are stacked unfilled at their limit. A figure holds
     up to 36 panels.
     """
 

@@ -13,14 +13,15 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
     from geopipe.figures.spec import Figure, Panel, Texts
 
-MOST_LABELS = 80
+FEW_ROWS = 80
+MOST_LABELS = 25
 
 
 class Scatter(Step):
     """Plot one column against another, or several against one, as in a Harker diagram.
 
     With `equal: true` it is a map. Censored cells are hollow triangles at their limit, pointing to where the value
-    lies. A figure holds up to 36 panels, and each up to 80 labels, the outermost points first. Past 10,000 rows the
+    lies. A figure holds up to 36 panels. Past 80 rows only the 25 outermost points are labelled, and past 10,000 the
     points are drawn as a density.
     """
 
@@ -67,7 +68,8 @@ class Scatter(Step):
         for panel in panels[:-across]:
             panel.x = replace(panel.x, label="")
         aspect = _map_aspect(x, ys[0]) if self.equal else 0.62 if len(ys) == 1 else 0.85
-        caption = "Labels are written where there is room." * (data.has("label") and data.n > 20)
+        which = "Points" if data.n <= FEW_ROWS else "The outermost points"
+        caption = f"{which} are labelled where there is room." * (data.has("label") and data.n > 20)
         return Figure(caption, panels, across, aspect, basics.legend_title(data.optional("color")))
 
     def _panel(self, data: Inputs, x: Placed, y: Placed) -> Panel:
@@ -101,5 +103,5 @@ def _labels(label: Column, x: Array, y: Array, log_x: bool, log_y: bool) -> Text
     for values, log in ((x[rows], log_x), (y[rows], log_y)) if len(rows) else ():
         places = np.log10(values) if log else values
         reach += ((places - np.median(places)) / (np.ptp(places) or 1)) ** 2
-    rows = rows[np.argsort(-reach, kind="stable")[:MOST_LABELS]]
+    rows = rows[np.argsort(-reach, kind="stable")[: MOST_LABELS if len(rows) > FEW_ROWS else None]]
     return Texts(x[rows], y[rows], label.take(rows).texts(), size=7, side="free")

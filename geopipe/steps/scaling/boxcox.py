@@ -58,6 +58,8 @@ class BoxCox(Step):
             )
             check = Check("power", False, message)
         level = wording.level(data.alpha)
+        headings = ["Column", "λ", f"{level} low", f"{level} high"]
+        errors = dict.fromkeys(headings[1:], [wording.error_of(power.estimate, power.ci) for power in powers])
         rows = [(column.title, power.estimate, *power.ci) for column, power in pairs]
         caption = "The powers. An interval that holds 0 allows `log`, and one that holds 1 allows no transform at all."
         return Result(
@@ -67,7 +69,7 @@ class BoxCox(Step):
                 "lambda_ci": {column.name: power.ci for column, power in pairs},
             },
             checks=[check],
-            tables=[Table.of_rows("powers", caption, ["Column", "λ", f"{level} low", f"{level} high"], rows)],
+            tables=[Table.of_rows("powers", caption, headings, rows, errors=errors)],
             added=[_transformed(data, column, power.estimate) for column, power in pairs],
         )
 
