@@ -1,3 +1,6 @@
 """Directional data."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {
+    "circular": "Circular",
+    "spherical": "Spherical",
+}

@@ -1,0 +1,164 @@
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Check, Color, Inputs, Needs, Numbers, Refusal, Result, Step, Test
+from geopipe.steps.directions.bearings import bearing, decimals_for, refuse_impossible
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array
+    from geopipe.stats.spherical import Fabric
+
+FISHER = "Fisher, R. A. (1953). Dispersion on a sphere. Proceedings of the Royal Society of London A 217, 295–305."
+FISHER_LEWIS_EMBLETON = (
+    "Fisher, N. I., Lewis, T. and Embleton, B. J. J. (1987). Statistical Analysis of Spherical Data. Cambridge "
+    "University Press, Cambridge."
+)
+WOODCOCK = (
+    "Woodcock, N. H. (1977). Specification of fabric shapes using an eigenvalue method. Geological Society of America "
+    "Bulletin 88, 1231–1236."
+)
+DEGREES = ("ratio", "interval", "count", "direction")
+
+
+class Spherical(Step):
+    """Find the mean of directions or lines in space, with its confidence cone, and draw an equal-area net.
+
+    Directions get Fisher's mean, κ = (n - 1) / (n - R), and cos α95 = 1 - (n - R) / R × (20^(1 / (n - 1)) - 1).
+    Lines with no sense (`axial`) get the orientation tensor's principal eigenvector, in the lower hemisphere; their
+    cone comes from that vector's large-sample variance, and κ is that of the lines turned towards it.
+    For planes, give their poles: `derive` the trend as the right-hand strike - 90, and the plunge as 90 - dip.
+    The tests of uniformity use chi-square approximations, which are conservative below about 10 rows.
+    """
+
+    heading = "Orientation in space"
+    methodology = "Directions were summarised by Fisher's (1953) mean, and lines by their orientation tensor."
+    references = (FISHER, FISHER_LEWIS_EMBLETON, WOODCOCK)
+    gives = {
+        "trend": "Of the mean or the principal axis, from 0 up to 360.",
+        "plunge": "Likewise; negative if it points up.",
+        "kappa": "Fisher's precision.",
+        "alpha95": "The radius of the 95% confidence cone, in degrees; null if the data do not bound it.",
+        "cone": "The same, at 1 - alpha.",
+        "eigenvalues": "Of the orientation tensor, largest first. They sum to 1.",
+        "pole": "With `axial`, the `trend` and `plunge` of the best-fit girdle's pole: a fold axis, for poles to beds.",
+        "p": "Against a uniform distribution: Rayleigh's test, or with `axial` Bingham's.",
+    }
+    figure_names = ("net",)
+    check_names = ("one_cluster",)
+    example = """
+        data: data/laterite_poles.csv
+        steps:
+          - {type: spherical, trend: trend, plunge: plunge}
+    """
+
+    trend: str = Field(description="Degrees clockwise from north; a declination.")
+    plunge: str = Field(description="Degrees below the horizontal, negative above it; an inclination.")
+    axial: bool = Field(False, description="The rows are lines with no sense, such as fold hinges or poles to planes.")
+    color: str | None = Field(None, description="A column to colour the points by.")
+
+    def describe_method(self) -> str:
+        if self.axial:
+            return (
+                "Lines were summarised by the eigenvectors of their orientation tensor, and tested for uniformity by "
+                "Bingham's test (Fisher et al. 1987); clusters were told from girdles after Woodcock (1977)."
+            )
+        return (
+            "Directions were summarised by Fisher's (1953) mean, precision and confidence cone, and tested for "
+            "uniformity by Rayleigh's test (Fisher et al. 1987)."
+        )
+
+    def cite(self) -> tuple[str, ...]:
+        return (FISHER_LEWIS_EMBLETON, WOODCOCK if self.axial else FISHER)
+
+    def needs(self) -> Needs:
+        angle = Numbers(scales=DEGREES, constant=True)
+        return Needs({"trend": angle, "plunge": angle, "color": Color()}, least_rows=2)
+
+    def run(self, data: Inputs) -> Result:
+        import numpy as np
+
+        from geopipe.charts.compass import net
+        from geopipe.stats import spherical
+
+        vectors = _vectors(data)
+        fabric = spherical.fabric(vectors)
+        opposed = vectors @ fabric.axes[0] < 0
+        fisher = spherical.fisher_mean(np.where(opposed[:, None], -vectors, vectors) if self.axial else vectors)
+        found, mean = (fabric, fabric.axes[0]) if self.axial else (fisher, fisher.direction)
+        cone, level = found.cone(data.alpha), wording.level(data.alpha)
+        values: dict[str, Any] = dict(zip(("trend", "plunge"), spherical.angles(mean), strict=True))
+        values |= {"kappa": fisher.kappa, "alpha95": found.cone(0.05), "cone": cone, "eigenvalues": fabric.eigenvalues}
+        if self.axial:
+            values["pole"] = dict(zip(("trend", "plunge"), spherical.angles(fabric.axes[2]), strict=True))
+        name, things, df = ("Bingham's test", "lines", 5) if self.axial else ("Rayleigh's test", "directions", 3)
+        null = f"the {things} are spread evenly over the sphere"
+        girdle = fabric.axes[2] if self.axial and _is_girdle(fabric) else None
+        return Result(
+            self._finding(mean, cone, fisher.kappa, fabric, level),
+            values,
+            test=Test(name, null, "they have a preferred orientation", found.p, "χ²", found.statistic, df),
+            checks=[self._one_cluster(fabric, int(opposed.sum()))],
+            figures={"net": lambda: net(vectors, mean, cone, level, self.axial, girdle, data.optional("color"))},
+        )
+
+    def _finding(self, mean: Array, cone: float | None, kappa: float, fabric: Fabric, level: str) -> str:
+        subject = "principal axis" if self.axial else "mean direction"
+        if math.isinf(kappa):
+            return f"All {fabric.n:,} readings are the same, with {_attitude(mean)}, so they show no scatter."
+        shares = wording.listing(f"{share:.3f}" for share in fabric.eigenvalues)
+        spread = f"{f'eigenvalues {shares}' if self.axial else f'Fisher κ = {wording.number(kappa)}'}, n = {fabric.n:,}"
+        if cone is None or cone >= 90:
+            return (
+                f"The readings are too few or too scattered to fix a {subject} ({spread}): the estimate, with "
+                f"{_attitude(mean)}, has no {level} cone within a hemisphere."
+            )
+        decimals = max(1, decimals_for(cone))
+        return f"The {subject} has {_attitude(mean, decimals)} (α{level[:-1]} = {cone:.{decimals}f}°, {spread})."
+
+    def _one_cluster(self, fabric: Fabric, opposed: int) -> Check:
+        fewer = min(opposed, fabric.n - opposed)
+        if _is_girdle(fabric):
+            message = (
+                "The readings spread along a great circle rather than round one point, so they are better described "
+                f"by its pole, with {_attitude(fabric.axes[2])}."
+            )
+            return Check("one_cluster", False, message)
+        if not self.axial and fewer >= 0.1 * fabric.n and fabric.eigenvalues[0] > 0.7:
+            message = (
+                f"Of the {fabric.n:,} directions, {fewer:,} point against the rest, which shortens and turns the "
+                "mean. For lines with no sense, or mixed polarities, `axial: true` gives "
+                f"{_attitude(fabric.axes[0])}."
+            )
+            return Check("one_cluster", False, message)
+        return Check("one_cluster", True, f"No sign of a girdle{' or of two polarities' * (not self.axial)} was found.")
+
+
+def _vectors(data: Inputs) -> Array:
+    from geopipe.stats.spherical import unit_vectors
+
+    trend, plunge = data.column("trend"), data.column("plunge")
+    refuse_impossible(trend, data.rows, "trend")
+    if (steep := abs(plunge.values) > 90).any():
+        raise Refusal(
+            f"'{plunge.name}' is {plunge.values[steep][0]:g} in {data.rows.locate(steep)}, but a plunge lies between "
+            "-90 and 90. Are `trend` and `plunge` the right way round?",
+            "plunge",
+        )
+    return unit_vectors(trend.values, plunge.values)
+
+
+def _is_girdle(fabric: Fabric) -> bool:
+    return fabric.is_girdle and fabric.n >= 8 and fabric.p < 0.05
+
+
+def _attitude(vector: Array, decimals: int = 0) -> str:
+    from geopipe.stats.spherical import angles
+
+    trend, plunge = angles(vector)
+    plunge = round(plunge, decimals) + 0.0
+    return f"trend {bearing(trend, 360, decimals)} and plunge {plunge:.{decimals}f}°{', upward' * (plunge < 0)}"
