@@ -3,4 +3,7 @@
 STEPS: dict[str, str] = {
     "hellinger": "Hellinger",
     "presence": "Presence",
+    "diversity": "Diversity",
+    "zones": "Zones",
+    "profile": "Profile",
 }

@@ -1,0 +1,27 @@
+"""What the steps along a core share."""
+
+from __future__ import annotations
+
+from geopipe import wording
+from geopipe.steps import Inputs, Refusal
+
+
+def refuse_several_cores(data: Inputs) -> None:
+    from geopipe.dataset.groups import Groups
+
+    if data.series is not None and len(cores := Groups.of(data.series.as_labels())) > 1:
+        raise Refusal(
+            f"These rows come from {len(cores):,} series ({wording.listing(cores.names, 4)}), and a zone belongs to "
+            f"one. Add `by: {data.series.name}`, or pick one with `where`."
+        )
+
+
+def levels(data: Inputs, depths: list[float]) -> list[str]:
+    """Values of `data.order`, to about a thousandth of its range."""
+    import numpy as np
+
+    assert data.order is not None
+    if data.order.scale == "time":
+        return data.order.format_numbers(np.array(depths))
+    texts = [wording.rounded(depth, float(np.ptp(data.order.values)) / 300) for depth in depths]
+    return [text.rstrip("0").rstrip(".") if "." in text and "×" not in text else text for text in texts]

@@ -1,0 +1,141 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from geopipe import wording
+from geopipe.steps import Check, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Array, Column
+    from geopipe.figures.spec import Figure
+
+SHANNON = "Shannon, C. E. (1948). A mathematical theory of communication. Bell System Technical Journal 27, 379–423."
+SIMPSON = "Simpson, E. H. (1949). Measurement of diversity. Nature 163, 688."
+HURLBERT = (
+    "Hurlbert, S. H. (1971). The nonconcept of species diversity: a critique and alternative parameters. Ecology 52, "
+    "577–586."
+)
+LABELS = {"richness": "Richness", "shannon": "Shannon H′", "simpson": "Simpson 1 − D"}
+
+
+class Diversity(Step):
+    """Measure each sample's diversity, adding `<id>_richness`, `<id>_shannon` and `<id>_simpson`.
+
+    Richness is the number of taxa above zero, Shannon's index is -Σ p ln p, and Simpson's is 1 - Σ p², with no
+    correction for small counts. A barren sample has a richness of 0 and no indices. `rarefy` adds `<id>_rarefied`,
+    the taxa expected in a count of that size; it needs whole counts, and is missing for a sample with fewer.
+    """
+
+    heading = "Diversity"
+    methodology = (
+        "Diversity was measured as richness, Shannon's (1948) index in natural logarithms, and the complement of "
+        "Simpson's (1949) index."
+    )
+    references = (SHANNON, SIMPSON, HURLBERT)
+    gives = {
+        "richness": "Its `mean`, `min`, `median` and `max` over the samples.",
+        "shannon": "Likewise.",
+        "simpson": "Likewise.",
+        "rarefied": "Likewise, with `rarefy`.",
+    }
+    figure_names = ("indices",)
+    check_names = ("equal_effort",)
+    changes = "columns"
+    example = """
+        data: data/peat_mites.csv
+        steps:
+          - {id: variety, type: diversity, columns: Brachy..Trimalc2, rarefy: 40}
+    """
+
+    columns: Names = Field(description="The counts or percentages of each taxon.")
+    rarefy: int | None = Field(None, ge=1, le=10**9, description="The count at which to compare richness.")
+
+    def describe_method(self) -> str:
+        return self.methodology + f" Richness was rarefied to {self.rarefy} (Hurlbert 1971)." * bool(self.rarefy)
+
+    def cite(self) -> tuple[str, ...]:
+        return self.references if self.rarefy else (SHANNON, SIMPSON)
+
+    def needs(self) -> Needs:
+        return Needs({"columns": Numbers(least=2, constant=True, sign="nonnegative", same_unit=True)}, order="handled")
+
+    def run(self, data: Inputs) -> Result:
+        import numpy as np
+
+        from geopipe.stats import diversity
+
+        if changed := [column.name for column in data.columns() if column.origin is not None]:
+            raise Refusal(f"'{changed[0]}' is transformed. Give the counts or percentages themselves.", "columns")
+        taxa = [column.values for column in data.columns()]
+        found = diversity.indices(taxa)
+        if not found.totals.any():
+            raise Refusal("Every cell is zero, so there is no diversity to measure.", "columns")
+        added = {key: data.new_column(key, getattr(found, key), label=label) for key, label in LABELS.items()}
+        fractional = next((c for c in data.columns() if (c.values != np.rint(c.values)).any()), None)
+        if self.rarefy:
+            self._refuse_rarefying(fractional, found.totals)
+            expected = diversity.rarefied(taxa, found.totals, self.rarefy)
+            added["rarefied"] = data.new_column("rarefied", expected, label=f"Taxa per {self.rarefy:,}")
+        summaries: dict[str, Any] = {"mean": np.mean, "min": np.min, "median": np.median, "max": np.max}
+        values = {key: {name: float(f(c.present)) for name, f in summaries.items()} for key, c in added.items()}
+        rows = [(column.title, len(column.present), *values[key].values()) for key, column in added.items()]
+        headings = ["Index", "n", "Mean", "Minimum", "Median", "Maximum"]
+        return Result(
+            self._finding(data, values, found.totals),
+            values,
+            f"{len(taxa)} taxa",
+            checks=[self._equal_effort(found.totals, counted=fractional is None)],
+            tables=[Table.of_rows("indices", "The indices, over the samples.", headings, rows)],
+            figures={"indices": lambda: _figure(data, list(added.values()))},
+            added=list(added.values()),
+        )
+
+    def _refuse_rarefying(self, fractional: Column | None, totals: Array) -> None:
+        if fractional is not None:
+            message = f"Rarefaction draws individuals, but '{fractional.name}' holds fractions. Give the raw counts."
+            raise Refusal(message, "rarefy")
+        if totals.max() < (self.rarefy or 0):
+            message = f"No sample has {self.rarefy:,} individuals: the totals run from {totals.min():.0f} to "
+            raise Refusal(f"{message}{totals.max():.0f}. Lower `rarefy`.", "rarefy")
+
+    def _finding(self, data: Inputs, values: dict[str, dict[str, float]], totals: Array) -> str:
+        def typical(key: str) -> str:
+            median, low, high = (wording.number(values[key][name]) for name in ("median", "min", "max"))
+            return median if low == high else f"{median} (range {low} to {high})"
+
+        finding = (
+            f"Over {wording.count(data.n, 'sample')}, the median richness is {typical('richness')}, Shannon's H′ is "
+            f"{typical('shannon')} and Simpson's 1 − D is {typical('simpson')}."
+        )
+        if self.rarefy:
+            finding += f" Rarefied to a count of {self.rarefy:,}, richness is {typical('rarefied')}"
+            short = totals < self.rarefy
+            finding += f", leaving out {data.rows.mention(short)}, with fewer." if short.any() else "."
+        if not totals.all():
+            finding += f" Barren, and so without indices: {data.rows.mention(totals == 0)}."
+        return finding
+
+    def _equal_effort(self, totals: Array, counted: bool) -> Check:
+        if self.rarefy:
+            return Check("equal_effort", True, "Rarefied richness allows for the size of each count.")
+        if not counted:
+            return Check("equal_effort", True, "These are not whole counts, so the effort behind them is unknown.")
+        low, high = totals[totals > 0].min(), totals.max()
+        figures = f"The counts total {wording.number(low)} to {wording.number(high)}"
+        if high <= 2 * low:
+            return Check("equal_effort", True, f"{figures}.")
+        message = f"{figures}, and a larger count finds more taxa; `rarefy` makes richness comparable."
+        return Check("equal_effort", False, message)
+
+
+def _figure(data: Inputs, indices: list[Column]) -> Figure:
+    from geopipe.charts import basics, stratigraphy
+    from geopipe.figures.spec import Figure, Panel
+
+    if data.order is not None and all((~data.order.missing & ~index.missing).any() for index in indices):
+        return stratigraphy.diagram(data.order, indices, data.series)
+    richness, shannon = indices[-1] if len(indices) > 3 else indices[0], indices[1]
+    panel = Panel([basics.points(richness.values, shannon.values)], basics.axis(richness), basics.axis(shannon))
+    return Figure("Shannon's index against richness: at any richness, a more even sample lies higher.", [panel])
