@@ -1,3 +1,9 @@
 """Whole-rock chemistry and laboratory control."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {
+    "total_iron": "TotalIron",
+    "normalize": "Normalize",
+    "tas": "Tas",
+    "spider": "Spider",
+    "control_chart": "ControlChart",
+}

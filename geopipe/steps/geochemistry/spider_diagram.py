@@ -1,0 +1,83 @@
+"""Element patterns on a logarithmic axis."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from geopipe.charts import basics
+from geopipe.dataset.column import Array, Column, stack
+from geopipe.dataset.groups import Groups
+from geopipe.figures.spec import Axis, Figure, Ink, Layer, Line, Panel, Points, Shapes
+
+MOST_MARKED = 40
+MOST_LINES = 500
+MOST_BANDS = 10
+
+
+def measured(column: Column) -> Array:
+    """NaN for what a logarithmic axis cannot show as a measurement."""
+    return np.where((column.values > 0) & ~column.censored, column.values, np.nan)
+
+
+def diagram(columns: list[Column], places: list[int], names: list[str], label: str, color: Column | None) -> Figure:
+    """Each column stands at its place among `names`."""
+    x, values = np.array(places, dtype=float), np.column_stack([measured(column) for column in columns])
+    many = len(values) > MOST_LINES
+    sets: list[tuple[Ink, str, Array]] = [("muted" if color is not None and not many else 0, "", values)]
+    if color is not None and basics.legend_title(color):
+        groups = Groups.of(color.as_labels())
+        if not many or len(groups) <= MOST_BANDS:
+            sets = [("muted", "", values[groups.codes < 0])]
+            sets += zip(groups.colors, groups.names, groups.split(values), strict=True)
+    layers: list[Layer] = []
+    for ink, name, rows in sets:
+        if len(rows):
+            layers += _band(x, rows, ink, name) if many else [_lines(x, rows, ink, name, len(values))]
+    caption = f"{label}, on a logarithmic axis."
+    if many:
+        caption += f" The {len(values):,} patterns are shown by their median, in a band from the 5th to 95th centile."
+    else:
+        layers += _marks(x, columns, values, color)
+        caption += " Lines pass over elements that were not measured." * bool(np.isnan(values).any())
+    up = _log_axis(label, layers)
+    panel = Panel(layers, basics.category_axis(names), up)
+    return Figure(caption, [panel], legend_title=basics.legend_title(color) * (len(sets) > 1))
+
+
+def _log_axis(label: str, layers: list[Layer]) -> Axis:
+    """From one round value to another."""
+    parts = [layer.polygons[0][:, 1] for layer in layers if isinstance(layer, Shapes)]
+    shown = np.concatenate([*parts, *(layer.y for layer in layers if isinstance(layer, Line | Points))])
+    low, high = 0.95 * np.nanmin(shown), 1.05 * np.nanmax(shown)
+    stops = np.outer(10.0 ** np.arange(math.floor(math.log10(low)), math.log10(high) + 2), [1, 2, 5])
+    return Axis(label, log=True, low=float(stops[stops <= low].max()), high=float(stops[stops >= high].min()))
+
+
+def _lines(x: Array, rows: Array, ink: Ink, name: str, among: int) -> Line:
+    """One layer for all the rows: a missing cell is dropped, and only the end of a row breaks the line."""
+    y = np.column_stack([rows, np.full(len(rows), np.nan)])
+    drawn = ~np.isnan(y)
+    drawn[:, -1] = True
+    across, few = np.broadcast_to(np.append(x, np.nan), y.shape), among <= MOST_MARKED
+    return Line(across[drawn], y[drawn], ink, name, width=0.9 if few else 0.6, opacity=0.9 if few else 0.55)
+
+
+def _band(x: Array, rows: Array, ink: Ink, name: str) -> list[Layer]:
+    known = ~np.isnan(rows).all(axis=0)
+    if not known.any():
+        return []
+    low, middle, high = np.nanpercentile(rows[:, known], [5, 50, 95], axis=0)
+    return [basics.band(x[known], low, high, ink), Line(x[known], middle, ink, name, width=1.6)]
+
+
+def _marks(x: Array, columns: list[Column], values: Array, color: Column | None) -> list[Layer]:
+    """Censored cells are always marked; the others where there are few, or where only they can carry the colour."""
+    cells = stack([column.but(origin=None) for column in columns])
+    colors = None if color is None else color.take(np.tile(np.arange(len(color)), len(columns)))
+    points = basics.points(np.repeat(x, len(values)), cells.values, colors, size=4.2)
+    plain = len(values) <= MOST_MARKED or points.shade is not None
+    drawn = (cells.values > 0) & (cells.censored | plain)
+    points = basics.subset(points, drawn, group_names=points.group_names if plain else {})
+    return basics.mark_censored(points, None, cells.take(drawn))
