@@ -23,7 +23,9 @@ class ColumnSpec(Model):
     unit: str | None = Field(None, description="Its unit.")
     scale: Scale | None = Field(None, description="Its scale of measurement.")
     levels: Names | None = Field(None, description="Its labels, in order.")
-    format: str | None = Field(None, description="How its dates are written, such as %d/%m/%Y.")
+    format: str | None = Field(
+        None, description="How its dates are written, such as %d/%m/%Y; `excel` for serial numbers."
+    )
     missing: ListOf[str] | None = Field(None, description="Its codes for 'not measured'; [] says that none is one.")
     below: ListOf[str] | None = Field(None, description="Its codes for 'below the detection limit'.")
     limit: float | None = Field(None, gt=0, description="Its detection limit.")

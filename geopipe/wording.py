@@ -124,6 +124,7 @@ def statistic(symbol: str, value: float, df: float | Sequence[float] | None = No
     freedoms = [] if df is None else df if isinstance(df, Sequence) else [df]
     inside = ", ".join(f"{freedom:.1f}".removesuffix(".0") for freedom in freedoms)
     shown = f"{value:.2f}" if 0.1 <= abs(value) < 1e4 and value != int(value) else number(value, 2)
+    shown = fraction(value) if 0.99 <= abs(value) < 1 else shown
     return f"{symbol}({inside}) = {shown}" if inside else f"{symbol} = {shown}"
 
 

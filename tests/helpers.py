@@ -5,6 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 import geopipe
+from geopipe.source_spec import Source
+from geopipe.sources import loading
+from geopipe.sources.files import File
 
 ROOT = Path(__file__).parent.parent
 CLASSIC = ROOT / "tests" / "data" / "classic"
@@ -38,3 +41,24 @@ def refusal(data, *steps, **options):
         problems = error.problems
     assert problems, "it was not refused"
     return "\n".join(problem.message for problem in problems)
+
+
+def read(content, name="table.csv", **source):
+    """The Dataset and the Reading of a file with this content."""
+    content = content.encode() if isinstance(content, str) else content
+    data, (reading,) = loading.read(Source.model_validate(source), [File(name, held=content)])
+    return data, reading
+
+
+def cells(content, name="table.csv", **source):
+    """Each column as a list: a number, text, a censored cell such as "<0.5", or None."""
+    table = {}
+    for heading, column in read(content, name, **source)[0].columns.items():
+        assert not column.flaw, column.flaw
+        plain = column.is_in(0) & column.numeric & (column.scale not in ("time", "nominal"))
+        texts = (column.but(labels=None) if column.scale != "nominal" else column).texts()
+        table[heading] = [
+            None if not text else value if is_plain else text
+            for text, value, is_plain in zip(texts, column.values.tolist(), plain, strict=True)
+        ]
+    return table

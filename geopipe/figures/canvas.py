@@ -57,8 +57,7 @@ class Canvas:
 
     def line(self, x: ArrayLike, y: ArrayLike, box: Box | None = None, **look: Any) -> None:
         x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-        # A vertex of a line takes a fraction of the bytes that a marker does.
-        self.add(Line2D(x, y, transform=self.points, **look), box, len(x) // (1 if "marker" in look else 4))
+        self.add(Line2D(x, y, transform=self.points, **look), box, len(x))
 
     def text(
         self, x: float, y: float, text: str, size: float, ha: Any = "center", va: Any = "center", **look: Any

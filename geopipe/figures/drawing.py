@@ -12,11 +12,11 @@ import matplotlib
 import numpy as np
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 
-from geopipe.figures import keys
+from geopipe.figures import keys, style
 from geopipe.figures.canvas import Canvas
 from geopipe.figures.frames import Frame
 from geopipe.figures.layers import PanelDrawer
-from geopipe.figures.spec import Figure
+from geopipe.figures.spec import Figure, Points
 
 SANS_SERIF = ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"]
 # For scripts that the fonts above lack. An SVG keeps its text as text, so there the browser finds a font.
@@ -95,11 +95,13 @@ def _compose(figure: Figure, width: float) -> Canvas:
     canvas = Canvas(width, legend.height + sum(above + height + below + 3 for above, below in margins))
     legend.draw(canvas, min(lefts[0], 40))
     starts = np.cumsum(lefts + widths + BETWEEN) - widths - BETWEEN
+    clouds = [layer for panel in figure.panels for layer in panel.layers if isinstance(layer, Points)]
+    crowded = sum(len(cloud.x) * (1 if cloud.shade is None else 2) for cloud in clouds) > style.VECTOR_MARKERS
     top = canvas.height - legend.height
     for row, (above, below) in zip(rows, margins, strict=True):
         for frame, start, left_room in zip(row, starts, lefts, strict=False):
             frame.box.left, frame.box.bottom = float(start), top - above - height
-            drawer = PanelDrawer(canvas, frame.box, figure.color_bar)
+            drawer = PanelDrawer(canvas, frame.box, figure.color_bar, crowded)
             for layer in frame.panel.layers:
                 drawer.draw(layer)
             drawer.finish()

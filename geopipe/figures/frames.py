@@ -75,7 +75,7 @@ class Frame:
 
     @property
     def above(self) -> float:
-        return 4 + _depth(self.title)
+        return 4 + _depth(self.title) + self.panel.headroom
 
     def draw(self, canvas: Canvas, left_room: float, room_below: float) -> None:
         box = self.box

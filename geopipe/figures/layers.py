@@ -48,7 +48,7 @@ def fill(canvas: Canvas, box: Box | None, polygons: Any, shapes: Shapes) -> None
     face = "none" if shapes.color is None else (style.color(shapes.color), shapes.opacity)
     edge = "none" if shapes.edge is None else style.color(shapes.edge)
     collection = PolyCollection(polygons, facecolors=[face], edgecolors=edge, linewidths=0.6, transform=canvas.points)
-    canvas.add(collection, box, sum(len(polygon) + 8 for polygon in polygons) // 4)
+    canvas.add(collection, box, sum(len(polygon) + 8 for polygon in polygons))
 
 
 def picture(canvas: Canvas, pixels: NDArray[Any], x: NDArray[Any], y: NDArray[Any], box: Box | None = None) -> None:
@@ -59,8 +59,9 @@ def picture(canvas: Canvas, pixels: NDArray[Any], x: NDArray[Any], y: NDArray[An
 
 
 class PanelDrawer:
-    def __init__(self, canvas: Canvas, box: Box, bar: ColorBar | None) -> None:
-        self.canvas, self.box, self.bar = canvas, box, bar
+    def __init__(self, canvas: Canvas, box: Box, bar: ColorBar | None, crowded: bool) -> None:
+        """In a crowded figure, points are stored as pixels."""
+        self.canvas, self.box, self.bar, self.crowded = canvas, box, bar, crowded
         self.taken: list[tuple[float, float, float, float]] = []  # by free texts
         self.backings: list[NDArray[Any]] = []
         self.points_drawn = 0
@@ -116,7 +117,7 @@ class PanelDrawer:
             rows = slice(None) if points.groups is None else np.fmod(points.groups, styles) == np.fmod(ink, styles)
             look = marker_look(points, ink, size)
             self.canvas.line(x[rows], y[rows], self.box, alpha=1 if crowding < 300 else 0.75, **look)
-            self.canvas.sheet.artists[-1].set_rasterized(len(x) > style.VECTOR_VERTICES)
+            self.canvas.sheet.artists[-1].set_rasterized(self.crowded)
 
     def shaded(self, points: Points, places: NDArray[Any], shade: NDArray[Any], bar: ColorBar, size: float) -> None:
         order = np.argsort(np.nan_to_num(shade, nan=-np.inf), kind="stable")  # high values lie on top
@@ -132,7 +133,8 @@ class PanelDrawer:
             linewidths=0.9 if points.hollow else 0.3 * (size > 3.5),
             transform=IdentityTransform(),
         )
-        self.canvas.add(collection, self.box, 2 * len(places))
+        self.canvas.add(collection, self.box)
+        collection.set_rasterized(self.crowded)
 
     def arrows(self, arrows: Arrows) -> None:
         start = complex(float(self.box.across(0)), float(self.box.up(0)))

@@ -134,6 +134,7 @@ class Panel:
     title: str = ""
     equal: bool = False  # one unit is as long on both axes
     frame: bool = True  # False for diagrams that draw their own: no axes, and no clipping
+    headroom: float = 0  # points kept free above it, for texts that stand there
     width: float = 1  # relative to the others, in a figure of one row
 
 

@@ -15,7 +15,8 @@ TICK_SIZE = 8.0
 LABEL_SIZE = 9.0
 LINE_HEIGHT = 11.0
 DENSE_POINTS = 10_000
-VECTOR_VERTICES = 1_500  # a layer with more is stored as pixels, which keeps the file small
+VECTOR_MARKERS = 2_500  # in a figure
+VECTOR_VERTICES = 6_000  # a layer with more is stored as pixels, which keeps the file small
 
 
 def color(ink: Ink) -> str:

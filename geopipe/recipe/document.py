@@ -61,7 +61,8 @@ def read(path: Path, shown: str = "") -> Document:
 
 
 def parse(text: str, file: str) -> Document:
-    document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"))
+    # Text copied from a web page has no-break spaces, which look like spaces but are not to YAML.
+    document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
     try:
         _refuse_deep_nesting(document)
         root = yaml.compose(document.text, _LOADER)

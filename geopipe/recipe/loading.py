@@ -67,6 +67,8 @@ class _Loader:
         try:
             return model.model_validate(values)
         except ValidationError as error:
+            if messages.mend_case(error, values):
+                return self.validate(model, values, key, step_id)
             for message, inner, at_key in messages.explain(error, model, values):
                 self.complain(message, (*key, *inner), step_id, at_key)
             return None
@@ -86,6 +88,8 @@ class _Loader:
             if not isinstance(entry, dict):
                 self.complain("A step is a set of keys, such as {type: describe}.", key)
                 continue
+            if str(entry.get("type")).lower() in registry.built_in():
+                entry["type"] = entry["type"].lower()
             step_id = str(entry.get("id") or _default_id(str(entry.get("type") or "step"), counts, given))
             if step_id.casefold() in taken:
                 self.complain(f"The id '{step_id}' is used twice. Give each step its own.", (*key, "id"))

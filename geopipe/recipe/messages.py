@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import typing
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -50,6 +52,23 @@ def explain(error: ValidationError, model: type[BaseModel], given: Any) -> Itera
         elif not key or key not in done:
             yield _reword(detail, name), key, False
         done.update(key[:length] for length in range(1, len(key) + 1))
+
+
+def mend_case(error: ValidationError, given: Any) -> bool:
+    """`RMA` can only mean `rma`. Says whether it changed any value."""
+    mended = False
+    for detail in error.errors(include_url=False):
+        word = detail["input"]
+        if (
+            detail["type"] == "literal_error"
+            and isinstance(word, str)
+            and f"'{word.lower()}'" in detail["ctx"]["expected"]
+        ):
+            *path, last = _key_in(given, detail["loc"])
+            holder = reduce(operator.getitem, path, given)
+            if holder[last] == word != word.lower():
+                holder[last], mended = word.lower(), True
+    return mended
 
 
 def _reword(detail: Any, name: str) -> str:

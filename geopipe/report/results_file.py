@@ -32,7 +32,8 @@ def heading(run: StepRun) -> str:
 
 
 def results(record: Record, artifacts: Artifacts) -> dict[str, Any]:
-    data = record.source.data
+    data, source = record.source.data, record.recipe.settings.data
+    declared = {name: spec.scale for name, spec in source.columns.items()} if source else {}
     return {
         "format": FORMAT,
         "title": record.recipe.title,
@@ -40,7 +41,10 @@ def results(record: Record, artifacts: Artifacts) -> dict[str, Any]:
         "data": {
             "rows": len(data),
             "files": [{"name": r.name, "sha256": r.sha256, "rows": r.rows} for r in record.source.readings],
-            "columns": {n: {"scale": c.scale, "unit": c.unit} | cell_counts(c) for n, c in data.columns.items()},
+            "columns": {
+                n: {"scale": declared.get(n) or c.scale, "unit": c.unit} | cell_counts(c)
+                for n, c in data.columns.items()
+            },
         },
         "steps": {run.id: _step(run, artifacts) for run in record.steps},
     }

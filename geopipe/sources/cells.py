@@ -119,7 +119,9 @@ def _numbers(name: str, raw: Raw, text: Labels, rules: Conventions) -> Column | 
     for index, cell in zip(others.tolist(), text.names[others].tolist(), strict=True):
         if (folded := fold(cell)) in codes:
             states[index] = codes[folded]
-        elif (number := tokens.read_number(cell, decimal, rules.thousands)) and math.isfinite(number[1]):
+        elif (
+            number := tokens.read_number(cell.translate(tokens.FULL_WIDTH), decimal, rules.thousands)
+        ) and math.isfinite(number[1]):
             states[index], values[index], votes[index] = {"": PLAIN, "<": BELOW, ">": ABOVE}[number[0]], number[1], 1
             suffixes.setdefault(number[2], []).append(index)
         else:

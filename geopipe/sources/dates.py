@@ -14,6 +14,7 @@ from geopipe.sources import tokens
 TIMES = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 UNAMBIGUOUS = ("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y", "%d-%b-%y", "%Y-%b-%d")
 EITHER_WAY = (("%d-%m-%Y", "%m-%d-%Y"), ("%d-%m-%y", "%m-%d-%y"))
+EXCEL_DAYS_TO_1970 = 25_569
 PARTS = re.compile(r"^(\w+)[-/. ]+(\w+)[-/., ]+(\d+)")
 
 
@@ -25,6 +26,8 @@ def as_days(moments: pd.Series | pd.DatetimeIndex) -> Array:
 
 def with_format(names: Array, pattern: str) -> Array:
     """NaN for text that does not fit."""
+    if pattern == "excel":
+        return np.asarray(pd.to_numeric(names.astype(object), errors="coerce") - EXCEL_DAYS_TO_1970, dtype=float)
     try:
         return as_days(pd.to_datetime(names.astype(object), format=pattern, errors="coerce", utc=True))
     except (ValueError, re.error) as error:

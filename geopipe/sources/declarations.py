@@ -143,6 +143,8 @@ class Declarations:
         if spec.negative:
             negative = (column.values < 0) & column.is_in(PLAIN) & ~np.isin(column.values, column.suspects)
             column = cells.restate(column, negative, BELOW, -column.values) if negative.any() else column
+        if scale == "time" and column.scale != "time":
+            scale = "interval"  # years or ages, not dates
         angle = "°" if scale in ("direction", "axis") else None
         return column.but(scale=scale, unit=column.unit or angle)
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import csv
 import re
+import sys
 from collections import Counter
+from typing import NamedTuple
 
 from geopipe.errors import Refusal
 from geopipe.sources import tokens
@@ -30,38 +32,50 @@ def split(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in (line.split(delimiter) if cells is None else cells)]
 
 
-def _fit(lines: list[str], delimiter: str) -> tuple[bool, int, int]:
-    """Whether there is a header as wide as the rows; the numbers that appear; and the rows of that width."""
+class Fit(NamedTuple):
+    """How well a delimiter divides the lines; greater is better."""
+
+    header: int = 0  # a line as wide as the rows: 2 if it holds only words, 1 if also numbers
+    numbers: int = 0
+    divided_lines: int = 0
+
+
+def _fit(lines: list[str], delimiter: str) -> Fit:
     rows = [split(line, delimiter) for line in lines]
     numbers = [sum(map(tokens.looks_measured, row)) for row in rows]
     counted = [row for row, count in zip(rows, numbers, strict=True) if count] or rows
     width = Counter(len(row) - (row[-1:] == [""]) for row in counted).most_common(1)[0][0]
-    if delimiter in (WHITESPACE, ALIGNED) and (width < 2 or not any(numbers)):
-        return False, 0, 0
-    # One name fewer is R's header over row names; with a comma, two cells under one name are a decimal.
-    least = max(2, width - 1 if width > 2 and delimiter in PUNCTUATION else width)
-    worded = [row for row, count in zip(rows, numbers, strict=True) if count < sum(map(bool, row))]
-    has_header = any(len(row) >= least and (delimiter in PUNCTUATION or len(row) == width) for row in worded)
-    wide = [count for row, count in zip(rows, numbers, strict=True) if len(row) > 1]
-    return has_header and len(wide) > 1, sum(wide), len(wide)
+    divided = [count for row, count in zip(rows, numbers, strict=True) if len(row) > 1]
+    spaced = delimiter not in PUNCTUATION
+    if len(divided) < 2 or (spaced and (width < 2 or not any(numbers))):
+        return Fit()
+    # One name fewer is R's header over row names; but with a comma, two cells under one name are a decimal.
+    widths = range(width, width + 1) if spaced else range(max(2, width - 1), sys.maxsize)
+    headers = [
+        1 if count else 2
+        for row, count in zip(rows, numbers, strict=True)
+        if len(row) in widths and count < sum(map(bool, row))
+    ]
+    return Fit(max(headers, default=0), sum(divided), len(divided))
 
 
 def find_delimiter(lines: list[str], last_comment: str) -> str:
     """From a sample of the lines that are neither empty nor comments."""
+    lines = [last_comment, *lines] if last_comment else lines
     if not lines:
         return NONE
-    lines = [last_comment, *lines] if last_comment else lines
     fits = {mark: _fit(lines, mark) for mark in PUNCTUATION if any(mark in line for line in lines)}
     # A title or a note can hold any sign, so a delimiter must divide a fair share of the lines.
-    fits = {mark: fit for mark, fit in fits.items() if fit[2] > 0.3 * len(lines) or fit[1] > 20}
-    best = max(fits, key=lambda mark: fits[mark], default=NONE)
-    spaced = {mark: _fit(lines, mark) for mark in (WHITESPACE, ALIGNED)}
-    by_spaces = max(spaced, key=lambda mark: spaced[mark])
-    if best != NONE and fits[best][0] and (fits[best][1] or fits[best][2] >= spaced[by_spaces][2]):
+    fits = {mark: fit for mark, fit in fits.items() if fit.divided_lines > 0.3 * len(lines) or fit.numbers > 20}
+    best = max(fits, key=lambda mark: (bool(fits[mark].header), *fits[mark][1:]), default=NONE)
+    fit = fits.get(best, Fit())
+    if fit.header == 2 and fit.numbers:
         return best
-    if spaced[by_spaces][0]:
+    spaced, gap = max((_fit(lines, gap), gap == WHITESPACE) for gap in (WHITESPACE, ALIGNED))
+    by_spaces = WHITESPACE if gap else ALIGNED
+    if spaced.header and (not fit.header or (best == "," and spaced.header >= fit.header and spaced[1:] > fit[1:])):
         return by_spaces
-    one_column = sum(tokens.looks_measured(line.strip().strip('"')) for line in lines)
-    if one_column > len(lines) / 3 and one_column < len(lines):
+    whole_numbers = sum(tokens.looks_measured(line.strip().strip('"')) for line in lines)
+    if not fit.header and len(lines) / 3 < whole_numbers < len(lines):
         return NONE
-    return best if best != NONE or not spaced[by_spaces][1] else by_spaces
+    return by_spaces if best == NONE and spaced.numbers else best

@@ -14,9 +14,10 @@ from geopipe.errors import Refusal
 from geopipe.source_spec import Source
 from geopipe.sources import dialect, layout, tokens
 from geopipe.sources.grid import Grid, cut, transposed
-from geopipe.sources.layout import Layout, filled
+from geopipe.sources.layout import Layout
 from geopipe.sources.raw import Raw, RawTable
 from geopipe.sources.reading import Reading
+from geopipe.sources.row_kinds import filled, header_cells, leading_comments
 
 # What the fast parser reads just as it was typed: no leading zero to lose, and no more digits than a float holds.
 CLEAN = {
@@ -33,7 +34,7 @@ def extract(grid: Grid, source: Source, reading: Reading, keeps_text: Callable[[
         names_at = next((index for index in range(len(grid.lines)) if any(grid.row(index))), 0)
         source = source.model_copy(update={"header": names_at + 1 if len(grid.lines) else None, "rows": None})
     found = layout.find(grid, source)
-    names = layout.header_cells(grid, found.header)
+    names = header_cells(grid, found.header)
     spread = np.unique(np.linspace(found.first, found.last, max(10, min(SAMPLE_ROWS, 8000 // len(names)))).astype(int))
     sample = [row for row in map(grid.row, spread.tolist()) if any(row)]
     if grid.text(found.first).startswith('"') and all(filled(row)[-1] <= len(names) == len(row) - 1 for row in sample):
@@ -86,14 +87,14 @@ def _filled_rows(columns: list[Raw]) -> Array:
 
 
 def _heading_row(grid: Grid, index: int | None, wanted: list[int]) -> dict[int, str]:
-    row = [] if index is None else layout.header_cells(grid, index)
+    row = [] if index is None else header_cells(grid, index)
     cells = {place: row[column] for place, column in enumerate(wanted) if column < len(row)}
     return {place: cell for place, cell in cells.items() if not tokens.is_blank(cell)}
 
 
 def _rows_to_transpose(grid: Grid, source: Source, reading: Reading) -> list[int]:
     """`header` and `rows` count the file's own lines; titles and notes are the lines with a single cell."""
-    comments = layout.leading_comments(grid)
+    comments = leading_comments(grid)
     sizes = [0 if index in comments else len(filled(grid.row(index))) for index in range(len(grid.lines))]
     wide = [index for index, size in enumerate(sizes) if size > 1 and 2 * size >= max(sizes)] or [0]
     first = layout.position(grid, source.header, "header") if source.header else wide[0]

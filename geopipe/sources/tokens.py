@@ -19,6 +19,7 @@ NUMBER = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f\u2009](?=[0-9]{3}))*)"
     r"(?:[eEdD](?P<exponent>[-+−]?[0-9]{1,3}))?\s?(?P<suffix>[%°]?)"
 )
+FULL_WIDTH = {0xFEE0 + code: code for code in range(33, 127)}
 GROUPING = re.compile(r"['’ \u00a0\u202f\u2009]")
 WELL_FORMED = {
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?P<by>[{other}_])\d{{3}}((?P=by)\d{{3}})*)([{mark}]\d*)?")
@@ -77,7 +78,7 @@ def is_blank(text: str) -> bool:
 def is_unit(text: str) -> bool:
     bare = fold(text).strip("()[]")
     # K, S, In, Mg, Ga, Cm, Pa and the like are elements more often than units.
-    element = len(text) <= 2 and text.istitle() and text not in ("Ma",)
+    element = len(text) <= 2 and text.isalpha() and text.istitle() and text != "Ma"
     return not element and (bare in units.CANONICAL or bool(UNIT.fullmatch(bare)))
 
 

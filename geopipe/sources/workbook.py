@@ -12,7 +12,8 @@ from geopipe import wording
 from geopipe.dataset.selectors import match_name
 from geopipe.errors import Refusal, suggest
 from geopipe.sources.grid import CellGrid
-from geopipe.sources.reading import Reading
+from geopipe.sources.reading import Reading, SetAside
+from geopipe.sources.tokens import looks_measured
 
 MOST_CELLS = 60_000_000
 
@@ -31,12 +32,22 @@ def _sheets(content: bytes, wanted: str | None) -> list[CalamineSheet]:
         raise Refusal(f"It cannot be read as a workbook ({error}). If it is really text, set `format: text`.") from None
 
 
+def _is_prose(sheet: CalamineSheet) -> bool:
+    """A "Read me": one short column, with no number in it."""
+    if sheet.width > 1 or sheet.height > 100:
+        return False
+    return all(isinstance(cell, str) and not looks_measured(cell) for (cell,) in sheet.to_python())
+
+
 def sheet_sizes(content: bytes) -> dict[str, int]:
     return {sheet.name: sheet.height * sheet.width for sheet in _sheets(content, None)}
 
 
 def read(content: bytes, wanted: str | None, reading: Reading) -> CellGrid:
     sheets = _sheets(content, wanted)
+    if len(sheets) > 1 and len(tables := [sheet for sheet in sheets if not _is_prose(sheet)]) == 1:
+        reading.set_aside += [SetAside(0, 0, "a sheet of notes", s.name) for s in sheets if s is not tables[0]]
+        sheets = tables
     if len(sheets) > 1:
         names = wording.listing((f"'{sheet.name}'" for sheet in sheets), most=50)
         raise Refusal(f"Several sheets hold data: {names}. Choose one with `sheet` under `data`.")

@@ -18,7 +18,7 @@ from geopipe.dataset.table import Dataset
 from geopipe.source_spec import Source
 from geopipe.sources import codes, loading
 from geopipe.sources.files import File
-from geopipe.sources.layout import SummaryRow
+from geopipe.sources.summary_rows import SummaryRow
 
 OXIDE = re.compile(r"sio2|tio2|al2o3|fe2o3t?|feot?|mno|mgo|cao|na2o|k2o|p2o5")
 ANGLES = {"direction": r"azimuth|bearing|trend|declination|dip.?dir(ection)?", "axis": r"strike|orientation|lineation"}

@@ -1,0 +1,108 @@
+import pytest
+from helpers import cells, last, read, refusal
+
+DESCRIBE = {"type": "describe", "columns": "x"}
+
+
+def column(*texts, delimiter="\t"):
+    return "\n".join(
+        f"{label}{delimiter}{text}" for label, text in zip(["id", *"abcdefghijklmnop"], ["x", *texts], strict=False)
+    )
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["1,234.5", "12,345,678", "7"], [1234.5, 12345678, 7]),
+        (["1.234,5", "0,5", "1.200"], [1234.5, 0.5, 1200]),
+        (["1 234,5", "1\u202f000", "2"], [1234.5, 1000, 2]),
+        (["1'234.5", "+2", ".5"], [1234.5, 2, 0.5]),
+        (["1.5D+03", "2E-3", "−4"], [1500, 0.002, -4]),
+        (["12%", "7.5 %"], [12, 7.5]),
+        (["< 0.25", "<LOD", "bd", ">5000", "≤2", "1"], ["<0.25", "<LOD", "<LOD", ">5000", "<2", 1]),
+        (["NA", "n/a", "n.a.", "NaN", "-", "", "1"], [None] * 6 + [1]),
+        (["0.000000000000000000123", "0.1234567890123456789"], [1.23e-19, 0.1234567890123456789]),
+        (["3 Jan 2024", "Feb 4, 2024", "05-Mar-2024"], ["2024-01-03", "2024-02-04", "2024-03-05"]),
+        (["13/02/2024", "01/03/2024"], ["2024-02-13", "2024-03-01"]),
+        (["2/13/2024 10:30", "3/1/2024 08:00"], ["2024-02-13T10:30", "2024-03-01T08:00"]),
+        (["NA", "EU", "-"], ["NA", "EU", "-"]),
+    ],
+)
+def test_spellings(texts, values):
+    assert cells(column(*texts))["x"] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "fix", "words"),
+    [
+        (column("1.234", "12.500", delimiter=";"), {"decimal": "comma"}, "1.234 or 1234"),
+        (column("1,234", "850"), {"thousands": "comma"}, "1.234 or 1234"),
+        (column("01/02/2024", "03/04/2024"), {"columns": {"x": {"format": "%d/%m/%Y"}}}, "day-first or month-first"),
+        (column("13/02/2024", "02/13/2024", "14/02/2024"), {"columns": {"x": {"scale": "nominal"}}}, "day-first"),
+        (column("1", "n.d.", "2"), {"below": ["n.d."]}, "not determined"),
+        (column("12%", "0.5", "0.3"), {"missing": ["12%"]}, "12%"),
+        (column("1", "99.2*", "3"), {"missing": ["99.2*"]}, "99.2*"),
+        (column("-999", "1", "2"), {"missing": [-999]}, "-999"),
+        (column("9999", "1", "2", "3", "4", "5"), {"missing": []}, "9999"),
+        (column("-999.25", "-999", "1", "2", "3", "4", "5"), {"missing": [-999.25, -999]}, "-999.25"),
+        (column("-50", "-50", "-50", "1", "2", "3", "4", "5"), {"columns": {"x": {"missing": []}}}, "-50"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_until_declared(text, fix, words):
+    assert words in refusal(text, DESCRIBE)
+    assert last(text, DESCRIBE, source=fix)["status"] == "ok"
+    assert last(text, {"type": "describe", "columns": "id"})["status"] == "ok"  # unused, it blocks nothing
+
+
+def test_one_declared_code_does_not_hide_another():
+    assert "-999 " in refusal(column("-9999", "-999", "1", "2", "3"), DESCRIBE, source={"missing": [-9999]})
+
+
+def test_a_code_is_not_taken_for_a_detection_limit():
+    source = {"columns": {"x": {"negative": "below_limit"}}}
+    assert "-9999" in refusal(column("-9999", "-0.5", "1", "2"), DESCRIBE, source=source)
+    assert cells(column("-9999.00", "-0.5", "0", "2"), missing=["-9999"], **source)["x"] == [None, "<0.5", 0, 2]
+
+
+def test_zeros_as_declared():
+    text = column("0", "2")
+    assert cells(text, columns={"x": {"zero": "missing"}})["x"] == [None, 2]
+    assert cells(text, columns={"x": {"zero": "below_limit", "limit": 0.1}})["x"] == ["<0.1", 2]
+
+
+def test_a_name_wins_over_a_pattern_and_units_come_from_headings():
+    data, _ = read(
+        "Cu_ppm,Au_ppm,Temp [°C],Sigma (of T)\n1,2,3,4\n",
+        columns={"Au_ppm": {"unit": "ppb"}, "*_ppm": {"unit": "mg/kg"}},
+    )
+    assert [c.unit for c in data.columns.values()] == ["mg/kg", "ppb", "°C", None]
+
+
+def test_serial_dates_and_years():
+    assert cells(column("45352", "45366"), columns={"x": {"format": "excel"}})["x"] == ["2024-03-01", "2024-03-15"]
+    assert (
+        last(column("1875", "1877"), DESCRIBE, source={"columns": {"x": {"scale": "time"}}})["values"]["x"]["mean"]
+        == 1876
+    )
+
+
+def test_labels_that_differ_only_in_case_never_quietly_split():
+    text = "rock,x\nBasalt,1\nbasalt ,2\nBasalt,3\ngranite,4\ngranite,6\n"
+    test = {"type": "t_test", "column": "x", "group": "rock"}
+    for step in (
+        DESCRIBE | {"by": "rock"},
+        DESCRIBE | {"where": "rock == 'basalt'"},
+        test | {"levels": ["basalt", "granite"]},
+    ):
+        assert "'Basalt' and 'basalt'" in refusal(text, step)
+    merged = last(text, test, source={"columns": {"rock": {"levels": ["basalt", "granite"]}}})
+    assert merged["values"]["difference"] == pytest.approx(-3)
+
+
+def test_numbers_that_label_groups_stay_as_typed():
+    assert list(last("g,x\n007,1\n7,2\n1.10,3\n1.1,4\n", DESCRIBE | {"by": "g"})["groups"]) == [
+        "007",
+        "7",
+        "1.10",
+        "1.1",
+    ]

@@ -1,0 +1,126 @@
+"""Small made-up files with the layouts of archives, laboratories and spreadsheets."""
+
+import pytest
+from helpers import cells, read
+
+from geopipe.errors import Refusal
+
+CLEAN = {"depth": [1, 2, 3], "toc": [2.5, 3.5, 4.25]}
+SAME_TABLE = {
+    "carriage returns": "depth,toc\r1,2.5\r2,3.5\r3,4.25\r",
+    "byte order mark": "\ufeffdepth,toc\r\n1,2.5\r\n2,3.5\r\n3,4.25",
+    "excel's sep line": "sep=;\ndepth;toc\n1;2,5\n2;3,5\n3;4,25\n",
+    "bars": "depth | toc\n1 | 2.5\n2 | 3.5\n3 | 4.25\n",
+    "spaces and decimal commas": "depth toc\n1 2,5\n2 3,5\n3 4,25\n",
+    "title with a comma": "Core GC-12, Baltic Sea\ndepth,toc\n1,2.5\n2,3.5\n3,4.25\n",
+    "padded title": "Core GC-12,\n,\ndepth,toc\n1,2.5\n2,3.5\n3,4.25\n,\n",
+    "keys and values above": "Project:,North\nYear:,2021\n\ndepth,toc\n1,2.5\n2,3.5\n3,4.25\n",
+    "hash comments": "# Source, with commas, in it\n# -999 is missing\ndepth\ttoc\n1\t2.5\n2\t3.5\n3\t4.25\n",
+    "names in the last comment": "# A core\n#depth toc\n1 2.5\n2 3.5\n3 4.25\n",
+    "comment block": '/* DATA:\nCitation:\tA "quoted\t2018\n\t1\t2\n*/\ndepth\ttoc\n1\t2.5\n2\t3.5\n3\t4.25\n',
+    "notes below": 'depth,toc\n1,2.5\n2,3.5\n3,4.25\n\nReferences:\n"[1] A, B, C (1997) 39"\nNote: dry, by LECO, 2021\n',
+    "a note straight below": "depth,toc\n1,2.5\n2,3.5\n3,4.25\nAll values are on dry weight\n",
+    "empty columns": ",depth,,toc,\n,1,,2.5,\n,2,,3.5,\n,3,,4.25,\n",
+    "many trailing separators": "depth,toc\n1,2.5\n2,3.5,,,,\n3,4.25,\n",
+    "quoted throughout": '"depth","toc"\n"1","2.5"\n"2","3.5"\n"3","4.25"\n',
+    "quoted decimal commas": 'depth,toc\n1,"2,5"\n2,"3,5"\n3,"4,25"\n',
+    "a rule under the names": "depth  toc\n-----  ----\n1  2.5\n2  3.5\n3  4.25\n",
+    "units": "depth,toc\nm,wt%\n1,2.5\n2,3.5\n3,4.25\n",
+}
+
+
+@pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_the_same_table_is_found(text):
+    assert cells(text) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "table"),
+    [
+        ("z\n1,5\n2,25\n", {"z": [1.5, 2.25]}),
+        ("Rock name\nolivine basalt\nquartz diorite\n", {"Rock name": ["olivine basalt", "quartz diorite"]}),
+        ("a,b\nx,y\nz,w\n", {"a": ["x", "z"], "b": ["y", "w"]}),
+        ("id,2,0.5\nA,1,2\nB,3,4\n", {"id": ["A", "B"], "2": [1, 3], "0.5": [2, 4]}),
+        ("id,x\n#1,5\n#2,6\n", {"id": ["#1", "#2"], "x": [5, 6]}),
+        ("#,x\n1,5\n2,6\n", {"#": [1, 2], "x": [5, 6]}),
+        ("id,x,y\na,1\nb,2,3\nc\n", {"id": ["a", "b", "c"], "x": [1, 2, None], "y": [None, 3, None]}),
+        ('id,x\n5" core,1\n"two\nlines",2\n', {"id": ['5" core', "two\nlines"], "x": [1, 2]}),
+        ('"x" "y"\n"1" 5 6\n"2" 7 8\n'.replace(" ", "\t"), {"column 1": [1, 2], "x": [5, 7], "y": [6, 8]}),
+        ("Depth (m)   Grain size\n  1.0   2.5\n 12.0  13.5\n", {"Depth (m)": [1, 12], "Grain size": [2.5, 13.5]}),
+        ("Major,,Trace\nSiO2,MgO,Ni\n50,7,120\n51,8,130\n", {"SiO2": [50, 51], "MgO": [7, 8], "Ni": [120, 130]}),
+        ("id,K,S\na,1,2\nb,3,4\n", {"id": ["a", "b"], "K": [1, 3], "S": [2, 4]}),
+        (
+            "site,kind,x\na,Total,1\na,Dissolved,2\nb,Total,3\n",
+            {"site": list("aab"), "kind": ["Total", "Dissolved", "Total"], "x": [1, 2, 3]},
+        ),
+    ],
+)
+def test_tables_that_a_rule_could_trip_on(text, table):
+    assert cells(text) == table
+
+
+def test_a_certificate_is_read_without_options():
+    data, reading = read(
+        "Report Number: 1,,\nAnalyte,Cu,S\nUnit Symbol,ppm,%\nDetection Limit,0.2,0.25\nAnalysis Method,MS,MS\n"
+        "A Meas,21,< 0.25\nA Cert,> 5000,0.4\nBlank,BDL,0.3\n"
+    )
+    assert [(c.unit, c.limit) for c in data.columns.values()] == [(None, None), ("ppm", 0.2), ("%", 0.25)]
+    assert data.columns["Cu"].texts() == ["21", ">5000", "<0.2"]
+    assert [(aside.first, aside.text) for aside in reading.set_aside] == [
+        (1, "Report Number: 1"),
+        (5, "Analysis Method,MS,MS"),
+    ]
+
+
+def test_every_line_is_data_a_heading_or_listed_as_set_aside():
+    text = "# Cite me\nTitle\n\nx,y\n1,2\n\n3,4\n\nSource: none\n"
+    data, reading = read(text)
+    listed = [line for aside in reading.set_aside for line in range(aside.first, aside.last + 1)]
+    assert sorted([*listed, 4, *data.rows.lines]) == list(range(1, 10))
+    assert reading.comments == ["# Cite me"]
+
+
+def test_transposed_block():
+    text = "Table S1\n\n,,A,B,\nMgO,,10.7,17.2,\nSiO2,,49.7,<5,\nother table,,1,2,\n"
+    assert cells(text, range="A3:E5", transpose=True) == {
+        "sample": ["A", "B"],
+        "MgO": [10.7, 17.2],
+        "SiO2": [49.7, "<5"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("x,y\n1,2\n3,4,5\n6,7\n", "Line 3 has 3 values"),
+        ("x,y\n1,2,5\n3,4,5\n", "Line 2 has 3 values"),
+        ("x,y,\n1,2,\n3,4,5,\n6,7,\n", "Line 3 has 3 values"),
+        ("id,x\na,1\nb,2\n\nMean:,1.5\nSD,0.7\n", "rows: [2, 3]"),
+        ("id,x\na,1\nb,2\nMin,1\nMax,2\n", "rows: [2, 3]"),
+        ("1,2\n3,4\n5,6\n", "No line of column names"),
+        ("x y z\n1 2 3\n4   6\n7 8 9\n", "Line 3 has too few values"),
+        ('id,x\na,1\n"b,2\nc,3\n', "line 3"),
+        ("x,y\n", "no rows of data"),
+        ("", "no rows of data"),
+        ("x,y\n1,2\n".encode("utf-16"), "encoding"),
+    ],
+)
+def test_refusals_name_their_cause(text, words):
+    with pytest.raises(Refusal) as refused:
+        read(text)
+    assert words in refused.value.message
+
+
+def test_a_second_table_below_is_not_read_as_more_rows():
+    column = read("x,y\n1,2\n3,4\n5,6\n\nu,v\n7,8\n9,9\n")[0].columns["y"]
+    assert column.stray.names.tolist() == ["v"]
+
+
+def test_surprises_far_down_a_large_file(monkeypatch):
+    monkeypatch.setattr("geopipe.sources.text.CHUNK_BYTES", 5000)
+    rows = [f"s{index},{index}.5,{index}" for index in range(5000)]
+    rows[3001] = f"{'long name ' * 30}.,<0.2,inf"
+    table = cells("\n".join(["id,x,y", *rows]))
+    assert [table[name][3001] for name in table] == ["long name " * 30 + ".", "<0.2", "inf"]
+    assert table["x"][:3001] == [index + 0.5 for index in range(3001)]
+    assert table["id"][3002:] == [f"s{index}" for index in range(3002, 5000)]
