@@ -42,9 +42,9 @@ def error_layer(x: Array, y: Array, x_error: Array, y_error: Array, correlation:
     return basics.segments(*ends, color=0, width=0.8, label=f"{wording.level(alpha)} error bars")
 
 
-def residual_figure(y: Variable, fitted: Array, residuals: Array) -> Figure:
+def residual_figure(y: Variable, fitted: Array, residuals: Array, standardized: bool = False) -> Figure:
     dated = y.scale == "time"
-    label = Variable(name="Residual", unit="days" if dated else y.unit).heading
+    label = Variable(name="Residual", unit="sigmas" if standardized else "days" if dated else y.unit).heading
     against_fit = Panel([Rule(y=0), Points(fitted, residuals)], Axis(f"Fitted {y.heading}", dates=dated), Axis(label))
     caption = (
         "Residuals. Left: against the fitted values, where a curve or a funnel speaks against the model. "

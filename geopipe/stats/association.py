@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from operator import mul
 
 import numpy as np
 
@@ -47,17 +48,22 @@ def _permutations(n: int) -> Array:
 
 
 @lru_cache(maxsize=4096)
-def _product_counts(x: tuple[int, ...], y: tuple[int, ...]) -> Array:
-    """How many orders of y give each sum of products with x."""
-    orders, factors = _permutations(len(x)), np.array(y, np.int16)
-    return np.bincount(sum(weight * factors[orders[:, place]] for place, weight in enumerate(x)))
+def _orders_below(x: tuple[int, ...], y: tuple[int, ...]) -> Array:
+    """How many orders of y give a sum of products with x below 0, 1, 2, ..."""
+    sums = np.array(y, np.float32)[_permutations(len(x))] @ np.array(x, np.float32)
+    return np.bincount(sums.astype(int) + 1).cumsum()
+
+
+def _doubled_ranks(values: list[float]) -> list[int]:
+    ordered = sorted(values)
+    return [2 * ordered.index(value) + ordered.count(value) for value in values]
 
 
 def spearman_tails(x: Array, y: Array) -> tuple[float, float]:
     """The exact chances of so low and of so high a rank correlation, ties included, for up to `EXACT_ROWS` rows."""
-    a, b = ((2 * ranks(values)[0]).astype(int) for values in (x, y))
-    counts, observed = _product_counts(tuple(sorted(a.tolist())), tuple(sorted(b.tolist()))), int(a @ b)
-    return float(counts[: observed + 1].sum() / counts.sum()), float(counts[observed:].sum() / counts.sum())
+    a, b = _doubled_ranks(x.tolist()), _doubled_ranks(y.tolist())
+    below, observed = _orders_below(*sorted([tuple(sorted(a)), tuple(sorted(b))])), sum(map(mul, a, b))
+    return float(below[observed + 1] / below[-1]), float((below[-1] - below[observed]) / below[-1])
 
 
 def fisher_interval(r: float, n: float, method: str, alpha: float, alternative: str = "two-sided") -> Interval | None:

@@ -13,6 +13,8 @@ from geopipe.stats.axes import Scatter
 from geopipe.stats.distributions import ChiSquare, F, Interval, T, p_value, t_interval
 from geopipe.stats.summary import center
 
+CLEAR_SIGN = 0.05
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -82,14 +84,18 @@ def _welch(wald: float, weights: Array, df: Array) -> Comparison:
 def _deviance(groups: Sequence[Scatter], method: str) -> Callable[[Array], Array]:
     """-Σ (n - 2.5) ln(1 - r²) at each slope, r being a group's correlation of residuals with scores along the line."""
     n, _, _, xx, yy, xy, unexplained = _fields(groups)
-    determinant = xx * yy * unexplained
+    determinant, direction = xx * yy * unexplained, -np.log(unexplained)
+    # A weak correlation often has the wrong sign by chance, so such a group goes along with the rest.
+    weak = np.array([F(1, group.n - 2).sf(group.statistic) > CLEAR_SIGN for group in groups])
+    usual_sign = np.sign(xy) * direction @ (n - 2.5)
 
     def at(slopes: Array) -> Array:
         b = slopes[:, None]
         # That r is also zero for a group's mirror image (rma) or minor axis (ma). The likeliest covariance with such
         # a slope has no direction at all, and is charged for that.
         if method == "rma":
-            terms = np.log1p((yy - b * b * xx) ** 2 / (4 * b * b * determinant)) - (b * xy < 0) * np.log(unexplained)
+            terms = np.log1p((yy - b * b * xx) ** 2 / (4 * b * b * determinant))
+            terms += direction * ((b * xy < 0) & ~(weak & (b * usual_sign > 0)))
         else:
             terms = np.log1p(((xy * (1 - b * b) + b * (yy - xx)) / (1 + b * b)) ** 2 / determinant)
             across = (1 - b * b) * (xx - yy) + 4 * b * xy < 0

@@ -65,7 +65,11 @@ class Fit:
 
     @property
     def statistic(self) -> float:
-        return self.model_ss / self.df[0] / self.error_variance if self.error_ss else math.inf
+        return (
+            math.inf
+            if self.perfect and self.model_ss > self.error_ss
+            else self.model_ss / self.df[0] / self.error_variance
+        )
 
     @property
     def p(self) -> float:
@@ -132,9 +136,11 @@ def fit(predictors: list[Array], y: Array) -> Fit:
         means[index], deviations = center(predictor)
         scales[index] = math.sqrt(deviations @ deviations) or 1
         np.divide(deviations, scales[index], out=design[:, index])
-    basis, triangle = np.linalg.qr(design) if k > 1 else (design, np.array([[float(design.any())]]))
-    _refuse_collinear(triangle)
-    unmix = np.linalg.inv(triangle) / scales[:, None]
+    basis, unmix = design, 1 / scales[:, None]
+    if k > 1 or not design.any():  # one unit vector is a basis already
+        basis, triangle = np.linalg.qr(design)
+        _refuse_collinear(triangle)
+        unmix = np.linalg.inv(triangle) / scales[:, None]
     y_mean, residuals = center(y)
     coordinates = residuals @ basis
     residuals -= basis @ coordinates

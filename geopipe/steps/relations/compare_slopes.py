@@ -22,8 +22,9 @@ class CompareSlopes(Step):
     heading = "Comparison of slopes"
     methodology = (
         "`rma`, `ma`: the likelihood ratio of Warton et al. (2006), -Σ (n - 2.5) ln(1 - r²), r being each group's "
-        "correlation of residuals with scores along the common line, which minimises it. Slopes of opposite sign count "
-        "as different. Elevations are compared by their Wald statistic, scaled to the mean of F(g - 1, n - g - 1) "
+        "correlation of residuals with scores along the common line, which minimises it. A group whose correlation "
+        "is clearly of the opposite sign counts as different. Elevations are compared by their Wald statistic, "
+        "scaled to the mean of F(g - 1, n - g - 1) "
         "for g groups, since χ² rejects too often. `ols`: "
         "the two F-tests of the analysis of covariance."
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ from geopipe.steps.relations.coefficients import OWNERS, SYMBOLS
 
 if TYPE_CHECKING:
     from geopipe.steps.relations.correlation import Correlation
+
+MOST_KENDALL_WORK = 10**9
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,12 @@ class Study:
 
 
 def correlate(step: Correlation, data: Inputs) -> Study:
+    if step.method == "kendall" and (work := math.comb(len(data.columns()), 2) * data.n) > MOST_KENDALL_WORK:
+        raise Refusal(
+            f"Kendall's τ takes at most {MOST_KENDALL_WORK:,} pairs of columns × rows, but has {work:,}. Use `method: "
+            "spearman`.",
+            "method",
+        )
     values = data.matrix().T
     controls = design.terms_of(data.columns("control"), "control", 3) if data.columns("control") else []
     if controls:

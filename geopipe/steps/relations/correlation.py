@@ -31,7 +31,7 @@ class Correlation(Step):
         "to 49 rows without ties, and otherwise the normal approximation. Both have the z intervals of Bonett and "
         "Wright (2000). With `data.order`, n becomes n (1 - r1 r2)/(1 + r1 r2), at most n, from the lag-1 "
         "autocorrelations of the two series or their ranks (Bartlett 1935). A matrix is adjusted by Holm's (1979) "
-        "method, and `influence` looks at its 100 strongest pairs."
+        "method, and `influence` looks at its 100 strongest pairs. Kendall's takes up to 10⁹ pairs of columns × rows."
     )
     references = (citations.BONETT_WRIGHT, literature.BARTLETT, literature.HOLM)
     gives = {

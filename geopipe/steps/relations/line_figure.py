@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from geopipe import wording
 from geopipe.charts import basics, fits
 from geopipe.figures.spec import Figure, Line, Panel, Points
 from geopipe.steps.inputs import Inputs
@@ -39,6 +40,8 @@ def line_figure(data: Inputs, line: FittedLine, method: str, show_residuals: boo
     if at:
         layers.append(Points(at, predicted, "ink", "prediction", marker="D", size=6, hollow=True))
     panel = Panel(layers, basics.axis(x), basics.axis(y), equal=misfits and method == "ma")
+    if age := line.values.get("age"):
+        panel.title = wording.estimate(age, line.values["age_ci"], data.alpha, "Ma")
     return Figure(caption, [panel], legend_title=basics.legend_title(color))
 
 

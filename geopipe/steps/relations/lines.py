@@ -39,6 +39,7 @@ class FittedLine:
     refit: Callable[[Array], tuple[float, float]] | None = None  # on these rows, for a line that moments do not fix
     lead: str = ""  # a result that matters more than the slope
     quality: str = ""  # how well it fits, in place of r²
+    misfits: Array | None = None  # residuals over their own errors, where each point has one
     exact: bool = False  # the points lie on it, to within rounding error
 
 

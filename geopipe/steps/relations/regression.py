@@ -153,10 +153,12 @@ class Regression(Step):
         fitted = x.values * line.values["slope"]
         fitted += line.values["intercept"]
         residuals = y.values - fitted
-        scatter = residuals * 0 if line.exact else residuals  # rounding error has patterns of its own
+        scatter = residuals if line.misfits is None else line.misfits
+        if line.exact:  # rounding error has patterns of its own
+            scatter = scatter * 0
         figures = {
             "fit": lambda: line_figure(data, line, self.kind, self.show_residuals),
-            "residuals": lambda: residual_figure(y, fitted, scatter),
+            "residuals": lambda: residual_figure(y, fitted, scatter, standardized=line.misfits is not None),
         }
         if line.null and self.figures is not True:
             figures["null"] = line.null

@@ -72,6 +72,7 @@ def fit_line(step: Regression, data: Inputs) -> FittedLine:
         refit,
         lead,
         f"MSWD = {wording.number(line.mswd)}",
+        line.misfits,
     )
 
 
