@@ -63,7 +63,10 @@ def box_panel(
         layers.append(
             basics.segments(x0, _unlogged(y0, y.log), x1, _unlogged(y1, y.log), width=min(1, 0.2 + 40 / len(names)))
         )
-    return Panel(layers, basics.category_axis(names, label), y)
+    x = basics.category_axis(names, label)
+    if len(names) == 1:  # a lone box would otherwise span the page
+        x.low, x.high = -1.1, 1.1
+    return Panel(layers, x, y)
 
 
 def _unlogged(places: Array, log: bool) -> Array:
@@ -145,8 +148,10 @@ def histogram_edges(column: Column, log: bool = False) -> Array:
     return bin_edges(values, whole)
 
 
-def histogram_panel(column: Column, color: Ink = 0, x: Axis | None = None, edges: Array | None = None) -> Panel:
-    """Censored cells are stacked on top at their limit, unfilled."""
+def histogram_panel(
+    column: Column, color: Ink = 0, x: Axis | None = None, edges: Array | None = None, gaps: bool = True
+) -> Panel:
+    """Censored cells are stacked on top at their limit, unfilled. A tiny panel has no room for `gaps`."""
     x = x or basics.axis(column)
     edges = histogram_edges(column, x.log) if edges is None else edges
     values = _binned(column, x.log)[0]
@@ -156,7 +161,13 @@ def histogram_panel(column: Column, color: Ink = 0, x: Axis | None = None, edges
     left, right = edges[:-1] + gap, edges[1:] - gap
     layers: list[Layer] = [
         basics.boxes(
-            left, right, 0, counts - censored, color=color, opacity=0.75, edge="white" if len(edges) < 30 else None
+            left,
+            right,
+            0,
+            counts - censored,
+            color=color,
+            opacity=0.75,
+            edge="white" if gaps and len(edges) < 30 else None,
         )
     ]
     if (some := censored > 0).any():

@@ -67,11 +67,11 @@ class Distribution(Step):
         values: dict[str, Any] = {"mean": fit.mean, "sd": fit.sd, "skewness": fit.skewness}
         if self.logged:
             values |= {"geometric_mean": float(np.exp(fit.mean)), "geometric_sd": float(np.exp(fit.sd))}
-        hypotheses = f"{column.title} is {self.family}ly distributed", "it is not"
+        null, alternative = (f"{column.title} is {word}{self.family}ly distributed" for word in ("", "not "))
         return Result(
             " ".join([self._fit_sentence(column, fit, values), *self._advice(column, fit, w, p, data.alpha)]),
             values,
-            test=Test("Shapiro-Wilk test", *hypotheses, p, "W", w),
+            test=Test("Shapiro-Wilk test", null, alternative, p, "W", w),
             figures={
                 "histogram": lambda: self._histogram(column, fit),
                 "quantiles": lambda: self._quantiles(column, sample),

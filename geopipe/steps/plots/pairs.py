@@ -59,7 +59,7 @@ def _figure(placed: list[Placed], color: Column | None) -> Figure:
         for at, across in enumerate(placed[: row + 1]):
             x = axes[at] if row == len(placed) - 1 else replace(axes[at], label="", labelled=False)
             if at == row:
-                panel = samples.histogram_panel(up.column, "muted", x, edges[row])
+                panel = samples.histogram_panel(up.column, "muted", x, edges[row], gaps=len(placed) < 5)
                 panels.append(replace(panel, y=Axis(low=0, ticks={}), title=up.column.title * (row == 0)))
             else:
                 layer = replace(look, x=across.spread(plot.TURN_ACROSS), y=up.spread(plot.TURN_UP))
