@@ -9,10 +9,11 @@ import numpy as np
 from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import Axis, Figure, Ink, Layer, Line, Panel, Rule, Shapes
-from geopipe.stats.trees import leaf_places
+from geopipe.stats.trees import cuts, leaf_places
 
 MOST_LINKS = 150
 MOST_NAMED_LEAVES = 60
+MOST_KEYED_CLUSTERS = 12
 
 
 def dendrogram_layers(
@@ -74,32 +75,63 @@ def _ink(color: int) -> Ink:
 def dendrogram_figure(
     merges: Array, height: str, names: Sequence[str] | None, labels: Array | None, color: Column | None
 ) -> Figure:
-    """With the rows' `names` it lies on its side, so that they can be read. `labels` are the clusters of a cut."""
-    places, sideways = leaf_places(merges), names is not None
-    layers = dendrogram_layers(merges, places, labels, sideways)
+    """With the rows' `names` it lies on its side, so that they can be read. `labels` are the clusters of a cut.
+
+    Colour shows one thing only: `color` at the leaves, or else the clusters.
+    """
+    places, sideways = _spaced_places(merges), names is not None
+    layers = dendrogram_layers(merges, places, None if color else labels, sideways)
     top = float(merges[:, 2].max()) or 1.0
     caption = f"The tree of merges among {len(places):,} rows.{wedge_note(merges)}"
-    ticks = dict(sorted(zip(places.tolist(), names, strict=True))) if names else {}
+    caption += " Small branches are widened so that they show." * (len(merges) > MOST_LINKS)
+    ticks = dict(zip(places.tolist(), names, strict=True)) if names else {}
     if labels is not None:
         sizes = np.bincount(labels)
-        if len(sizes) <= 12:
+        if not sideways:
+            ticks = _cluster_ticks(places, labels)
+        elif color:
+            ticks = {at: f"{name} ({label + 1})" for (at, name), label in zip(ticks.items(), labels, strict=True)}
+            caption += " Each row's cluster follows its name."
+        if len(sizes) <= MOST_KEYED_CLUSTERS and not color:
             layers += [Line([], [], at, f"cluster {at + 1} (n = {size:,})") for at, size in enumerate(sizes.tolist())]
         done, undone = np.split(merges[:, 2], [len(places) - len(sizes)])
         if done.max(initial=0) < undone.min():
             cut = float(done.max(initial=0) + undone.min()) / 2
-            layers.append(Rule(*((cut, None) if sideways else (None, cut)), dash="dashed"))
+            layers.append(Rule(x=cut, dash="dashed") if sideways else Rule(y=cut, dash="dashed"))
             caption += f" The dashed line cuts it into {len(sizes)} clusters."
     low = 0.0
-    if color is not None:
-        low = -top * (0.04 if sideways else 0.07)
+    if color:
+        low = -top * (0.04 if sideways else 0.09)
         # In a long tree, the marks spread over a band so that they do not hide one another.
-        spread = np.zeros(len(places)) if sideways else 0.7 * (places * 0.618034 % 1 - 0.5)
-        at = low * (0.5 + spread)
-        layers.append(basics.points(*((at, places) if sideways else (places, at)), color))
+        at = low * (0.5 + (0 if sideways else 0.7) * (np.arange(len(places)) * 0.618034 % 1 - 0.5))
+        layers.append(basics.points(at, places, color) if sideways else basics.points(places, at, color))
         caption += f" Marks at the leaves show {color.title}."
     margin = max(0.7, 0.01 * len(places))
-    leaves = Axis("" if sideways else "Rows", low=-margin, high=len(places) - 1 + margin, reverse=sideways, ticks=ticks)
+    title = "" if sideways else "Rows" if labels is None else "Rows, by cluster"
+    ticks = dict(sorted(ticks.items()))
+    leaves = Axis(title, low=-margin, high=len(places) - 1 + margin, reverse=sideways, ticks=ticks)
     heights = Axis(height, low=low, high=1.03 * top)
     panel = Panel(layers, heights, leaves) if sideways else Panel(layers, leaves, heights)
-    aspect = max(0.3, 0.05 + 0.022 * len(places)) if sideways else 0.55
+    aspect = max(0.3, 0.05 + 0.026 * len(places)) if sideways else 0.55
     return Figure(caption, [panel], aspect=aspect, legend_title=basics.legend_title(color))
+
+
+def _spaced_places(merges: Array) -> Array:
+    """Half of the width goes by rows and half by branches, so that a chain of lone rows does not merge into a blot."""
+    places = leaf_places(merges)
+    if len(merges) <= MOST_LINKS:
+        return places
+    (branches,) = cuts(merges, [MOST_LINKS + 1])
+    widths = (0.5 + 0.5 * len(places) / (MOST_LINKS + 1) / np.bincount(branches)[branches])[np.argsort(places)]
+    return np.asarray((np.cumsum(widths) - widths / 2 - 0.5)[places])
+
+
+def _cluster_ticks(places: Array, labels: Array) -> dict[float, str]:
+    """Under the middle of each cluster that there is room to number, the largest first."""
+    ticks: dict[float, str] = {}
+    for label in range(int(labels.max()) + 1):
+        inside = places[labels == label]
+        middle = float(inside.min() + inside.max()) / 2
+        if all(abs(middle - other) > 0.035 * len(places) for other in ticks):
+            ticks[middle] = str(label + 1)
+    return ticks

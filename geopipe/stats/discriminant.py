@@ -11,6 +11,7 @@ from geopipe.stats import Array, Undefined
 from geopipe.stats.components import orientation
 from geopipe.stats.distributions import ChiSquare, F
 from geopipe.stats.partitions import blocks, group_means
+from geopipe.stats.threads import one_thread
 
 NEGLIGIBLE = 1e-10
 
@@ -64,6 +65,7 @@ class Discriminant:
         return math.expm1(np.log1p(self.eigenvalues).sum() / root) * df / (p * q), F(p * q, df)
 
 
+@one_thread()
 def fit(points: Array, labels: Array) -> Discriminant:
     sizes, means = np.bincount(labels), group_means(points, labels)
     residuals = points - means[labels]
@@ -88,6 +90,7 @@ def fit(points: Array, labels: Array) -> Discriminant:
     return Discriminant(labels, sizes, means, whitener, residuals, centers, axes, between[:count] ** 2, spreads)
 
 
+@one_thread()
 def leave_one_out(model: Discriminant) -> Array:
     """Each row's group, by a rule fitted without it. The priors stay those of the whole table, as in R's MASS."""
     predicted = np.empty(len(model.labels), np.int32)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from geopipe.stats import Array, Undefined
+from geopipe.stats.threads import one_thread
 
 Track = Callable[[Iterable[Any], int], Iterable[Any]]  # shows progress through so many items
 NAMES = {"euclidean": "Euclidean", "manhattan": "Manhattan", "canberra": "Canberra", "braycurtis": "Bray-Curtis"}
@@ -57,6 +58,7 @@ def tile_count(rows: int, size: int = TILE) -> int:
     return across * (across + 1) // 2
 
 
+@one_thread()
 def distance_sums(
     points: Array, partitions: Sequence[Array], metric: str, squared: bool = False, track: Track = untracked
 ) -> list[Array]:

@@ -15,6 +15,7 @@ from geopipe.stats import Array
 from geopipe.stats.distances import distance_sums
 from geopipe.stats.partitions import group_means
 from geopipe.stats.silhouettes import Silhouettes
+from geopipe.stats.threads import one_thread
 
 LEAST_ROWS = 3  # a smaller cluster has no density to compare
 # The likelihood ratio (2 ln) that a gap must reach on both sides. It is above a chi-square's 3.84, since the
@@ -31,6 +32,7 @@ class Separation:
     small: list[int]  # clusters with too few rows to judge
 
 
+@one_thread()
 def separation(points: Array, found: Silhouettes, metric: str = "euclidean") -> Separation:
     """`points` are the rows that the silhouettes were found for."""
     labels, counts = found.labels, np.bincount(found.labels)
@@ -43,11 +45,9 @@ def separation(points: Array, found: Silhouettes, metric: str = "euclidean") -> 
     group = np.arange(len(counts))
     if len(judged) > 1:
         pairs = np.sort(np.column_stack([labels, judged[others.argmin(axis=1)]])[counts[labels] >= LEAST_ROWS])
-        members = [np.flatnonzero(labels == label) for label in range(len(counts))]
         for code in np.unique(pairs @ [len(counts), 1]).tolist():
             a, b = divmod(code, len(counts))
-            along = [squares[members[side], a] - squares[members[side], b] for side in (a, b)]
-            if group[a] != group[b] and not _has_gap(along[0], along[1], rates[a], rates[b]):
+            if group[a] != group[b] and not _has_gap(*_sides(squares, labels, a, b), rates[a], rates[b]):
                 group[group == group[b]] = group[a]
     groups = [judged[group[judged] == name].tolist() for name in dict.fromkeys(group[judged].tolist())]
     return Separation(groups, np.flatnonzero(counts < LEAST_ROWS).tolist())
@@ -68,13 +68,29 @@ def _squares_from_centroids(points: Array, labels: Array, metric: str) -> Array:
     return np.asarray(squares)
 
 
+def _sides(squares: Array, labels: Array, a: int, b: int) -> tuple[Array, Array]:
+    """How far from the border of two clusters the rows on each side lie, along the line through their centroids.
+
+    Rows of other clusters count if they are as near that line: else a third cluster's wedge would look like a gap.
+    """
+    first, pair = labels == a, (labels == a) | (labels == b)
+    along = squares[:, a] - squares[:, b]
+    length = (along[labels == b].mean() - along[first].mean()) / 2  # squared
+    inside = np.sort(along[pair])
+    if length > 0:
+        off_line = squares[:, a] - (along + length) ** 2 / (4 * length)
+        near = off_line <= np.sort(off_line[pair])[int(0.9 * len(inside))]
+        pair |= near & (along > inside[0]) & (along < inside[-1])
+    border = inside[first.sum() - 1 :][:2].mean()
+    places = np.sort(along[pair]) - border
+    split = int(np.clip(np.searchsorted(places, 0), LEAST_ROWS, len(places) - LEAST_ROWS))
+    room = 1e-9 * np.ptp(places) * np.arange(1, len(places) + 1) / len(places)  # repeated rows must take some
+    return room[:split] - places[:split][::-1], room[: len(places) - split] + places[split:]
+
+
 def _has_gap(first: Array, second: Array, first_rate: float, second_rate: float) -> bool:
-    """The rates are the shares of each cluster's rows that were sampled."""
-    places = np.sort(np.concatenate([first, second]))
-    places += np.linspace(0, 1e-9 * np.ptp(places), len(places))  # repeated rows must take some room
-    border = (places[len(first) - 1] + places[len(first)]) / 2
-    # Outwards from the border, shrunk so that a thinly sampled cluster is as dense as it really is.
-    sides = (border - places[: len(first)][::-1]) * first_rate, (places[len(first) :] - border) * second_rate
+    """The rates are the shares of each cluster's rows that were sampled, which make a side seem wider."""
+    sides = first * first_rate, second * second_rate
     edges = [(GAP_REACHES * (len(side) - 1)).astype(int) for side in sides]
     gap_rows = (edges[0] + edges[1] + 1)[:, None]
     gap_width = (sides[0][edges[0]] + sides[1][edges[1]])[:, None]

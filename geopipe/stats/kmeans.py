@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from geopipe.stats import Array, Undefined
 from geopipe.stats.partitions import blocks, numbered_by_size, squares_about
+from geopipe.stats.threads import one_thread
 
 MOST_CLUSTERS = 200
 MOST_ROWS_IN_STARTS = 20_000
@@ -17,7 +18,7 @@ SAMPLED_ROWS = 10_000
 MOST_ROWS_TRANSFERRED = 2_000  # with more, moving one row hardly moves a centre
 MOST_ITERATIONS = 1_000
 # It stops when no row moves, or when an iteration gains less than this share of the inertia.
-TOLERANCE, SAMPLE_TOLERANCE = 1e-7, 1e-5
+TOLERANCE, SAMPLE_TOLERANCE = 1e-8, 1e-5
 CLOSE_RIVAL, MOST_RIVALS = 1.01, 3  # a sample cannot rank solutions as close as this, so all rows do
 
 
@@ -67,6 +68,7 @@ class Cloud:
         return Cloud(self.take(rows), self.mean, self.squares[rows], 1 / np.minimum(chances[rows], 1))
 
 
+@one_thread()
 def kmeans(cloud: Cloud, k: int, starts: int, rng: Generator) -> Solution:
     """The best of `starts`, with clusters numbered by falling size. A long table's starts are made on a sample."""
     if len(cloud) <= MOST_ROWS_IN_STARTS:

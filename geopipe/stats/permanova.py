@@ -12,6 +12,7 @@ from numpy.random import Generator
 from geopipe.stats import Array, Undefined
 from geopipe.stats.distances import Track, tiles, untracked
 from geopipe.stats.partitions import MOST_DENSE_GROUPS, group_means, indicator, squares_about
+from geopipe.stats.threads import one_thread
 
 BATCH_CELLS = 2_000_000
 TIE = 1e-10  # a shuffle that only renames the groups must count as a tie, whatever the rounding
@@ -77,6 +78,7 @@ class Permanova:
         return max(1 - self.within / self.total, 0)
 
 
+@one_thread()
 def permanova(space: Space, labels: Array, permutations: int, rng: Generator, track: Track = untracked) -> Permanova:
     sizes, n = np.bincount(labels), len(labels)
     df = len(sizes) - 1, n - len(sizes)

@@ -9,6 +9,7 @@ import numpy as np
 from geopipe.stats import Array
 from geopipe.stats.distances import Track, condensed, tile_count, tiles, untracked
 from geopipe.stats.partitions import numbered_by_size
+from geopipe.stats.threads import one_thread
 
 BY_CENTROIDS = ("ward", "centroid", "median")
 
@@ -49,6 +50,7 @@ def cuts(merges: Array, counts: Sequence[int]) -> list[Array]:
     return [numbered_by_size(np.cumsum(np.append(0, joins > len(merges) - k))[places]) for k in counts]
 
 
+@one_thread()
 def cophenetic(points: Array, merges: Array, metric: str = "euclidean", track: Track = untracked) -> float | None:
     """The correlation between the rows' distances and the heights at which they join. None if either is constant.
 

@@ -91,6 +91,15 @@ class Centers:
         return f"{variable.title} ({wording.with_unit(wording.number(value, digits), variable.unit)})"
 
 
+def sources(columns: Sequence[Variable], most: int = 4) -> str:
+    """Names the columns for a heading or a message, and log-ratios by their parts."""
+    ratios = [lineage.log_ratio(column) for column in columns]
+    if all(ratios):
+        parts = dict.fromkeys(part.title for ratio in ratios if ratio for part in ratio.parts)
+        return f"the log-ratios of {wording.listing(parts, most)}"
+    return wording.listing((column.title for column in columns), most)
+
+
 def _kind(columns: Sequence[Column], variables: Sequence[Variable]) -> str:
     ratios = [lineage.log_ratio(column) for column in columns]
     if all(ratios) and all(variable.unit == "%" for variable in variables):

@@ -7,13 +7,12 @@ import numpy as np
 from geopipe import wording
 from geopipe.charts import separation as charts
 from geopipe.charts.null import null_figure
-from geopipe.dataset import lineage
 from geopipe.dataset.column import Array
 from geopipe.dataset.groups import Groups
 from geopipe.stats import discriminant
 from geopipe.stats.discrete import clopper_pearson
 from geopipe.steps import Check, Inputs, Refusal, Result, Table, Test, assumptions
-from geopipe.steps.clusters.centers import Centers
+from geopipe.steps.clusters.centers import Centers, sources
 
 MOST_FULL_GROUPS = 50
 MOST_QUADRATIC_WORK = 2e10  # rows × groups × columns²
@@ -32,13 +31,15 @@ def discriminate(data: Inputs) -> Result:
     interval, baseline = clopper_pearson(right, data.n, data.alpha), float(model.sizes.max() / data.n)
     statistic, null = model.rao()
     scores = model.scores()
+    # What sets each group apart is only noise if the groups cannot be shown to differ.
+    traits = f"{centers.sentences([f'Group {name}' for name in groups.names])} " * (null.sf(statistic) <= data.alpha)
     finding = (
         f"Left out one at a time, {right:,} of {data.n:,} rows ({wording.percent(right / data.n)}; "
         f"{wording.level(data.alpha)} interval {' to '.join(map(wording.percent, interval))}) are assigned to their "
         "own "
         f"{group.title}, {'against' if interval[0] > baseline else 'which is not clearly better than'} "
         f"{wording.percent(baseline)} from always naming the largest group.{_worst_confusion(confusion, groups.names)} "
-        f"{centers.sentences([f'Group {name}' for name in groups.names])} Wilks' Λ is {wording.number(model.wilks)}"
+        f"{traits}Wilks' Λ is {wording.number(model.wilks)}"
     )
     first_axis = (
         f", and the first of {scores.shape[1]} axes holds {wording.percent(model.explained[0])} of the separation"
@@ -55,7 +56,7 @@ def discriminate(data: Inputs) -> Result:
         "explained": model.explained,
         "centers": centers.by_name(groups.names),
     }
-    hypotheses = f"every {group.title} has the same centre", "at least two differ"
+    hypotheses = f"the groups of {group.title} have the same centre", "at least two differ"
     added = [data.new_column(str(n), axis, label=f"LD{n}", scale="interval") for n, axis in enumerate(scores.T, 1)]
     # With the group's own codes, each level keeps its colour.
     codes, names = np.array(groups.colors)[predicted], group.as_labels().names.tolist()
@@ -64,7 +65,7 @@ def discriminate(data: Inputs) -> Result:
     return Result(
         finding + first_axis * (scores.shape[1] > 1) + ".",
         values,
-        f"{group.title} from {_sources(data)}",
+        f"{group.title} from {sources(data.columns())}",
         Test("Rao's F-test", *hypotheses, null.sf(statistic), "F", statistic, (null.df1, null.df2)),
         [
             _equal_covariance(model),
@@ -87,16 +88,6 @@ def discriminate(data: Inputs) -> Result:
     )
 
 
-def _sources(data: Inputs, positions: list[int] | None = None) -> str:
-    """The measured columns behind these, for a heading or a message."""
-    columns = data.columns() if positions is None else [data.columns()[at] for at in positions]
-    ratios = [lineage.log_ratio(column) for column in columns]
-    if all(ratios):
-        parts = dict.fromkeys(part.title for ratio in ratios if ratio for part in ratio.parts)
-        return f"the log-ratios of {wording.listing(parts, 4)}"
-    return wording.listing((column.title for column in columns), 4 if positions is None else 8)
-
-
 def _fit(data: Inputs, points: Array, groups: Groups) -> discriminant.Discriminant:
     width = points.shape[1]
     if data.n <= width + len(groups):
@@ -109,7 +100,7 @@ def _fit(data: Inputs, points: Array, groups: Groups) -> discriminant.Discrimina
     try:
         return discriminant.fit(points, groups.codes)
     except discriminant.Degenerate as degenerate:
-        names = _sources(data, degenerate.columns)
+        names = sources([data.columns()[at] for at in degenerate.columns], 8)
         if len(degenerate.columns) == 1:
             raise Refusal(f"Within every group, there is no variation in {names}. Leave it out.", "columns") from None
         raise Refusal(

@@ -152,5 +152,9 @@ class Hierarchical(Clustering):
 
 def _last_merges(merges: Array) -> Table:
     last = merges[::-1][:LISTED_MERGES]
-    columns = {"Clusters left": range(1, len(last) + 1), "Height": last[:, 2], "Rows joined": last[:, 3].astype(int)}
+    columns: dict[str, list[int] | Array] = {
+        "Clusters left": list(range(1, len(last) + 1)),
+        "Height": last[:, 2],
+        "Rows joined": last[:, 3].astype(int),
+    }
     return Table("merges", "The last merges, from the top of the tree down.", columns)

@@ -17,7 +17,8 @@ class Permanova(Step):
     Pseudo-F is the ratio of the mean squares between and within groups, taken from the distances between rows, as in
     vegan's `adonis2`. If b shuffles reach it, p = (b + 1)/(permutations + 1). Rows are shuffled freely, so they must
     be independent. Groups that differ only in dispersion can also give a small p, so that is checked: by analysis of
-    variance of the distances to the group centroids, each multiplied by √(n/(n - 1)) of its group.
+    variance of the squared distances to the group centroids, each multiplied by n/(n - 1) of its group. (`betadisper`
+    takes them unsquared, so its F differs.)
 
     With Euclidean distance, time is linear in the rows. The other distances take up to 10,000 rows (800 MB).
     """
@@ -25,7 +26,8 @@ class Permanova(Step):
     heading = "PERMANOVA"
     methodology = (
         "Groups were compared by permutational multivariate analysis of variance (Anderson, 2001), and their "
-        "dispersions by the distances to their centroids (Anderson, 2006); where these differ, the test of Anderson "
+        "dispersions by the squared distances to their centroids (after Anderson, 2006); where these differ, the "
+        "test of Anderson "
         "et al. (2017) is given too."
     )
     references = (
@@ -39,7 +41,7 @@ class Permanova(Step):
     )
     gives = {
         "r2": "The fraction of the total sum of squares that lies between the groups.",
-        "dispersion": "`dispersion.<group>`: the mean distance to its centroid, adjusted for its size.",
+        "dispersion": "`dispersion.<group>`: the root-mean-square distance to its centroid, adjusted for its size.",
         "pairs": "With `pairwise`, `pairs.<a>.<b>`: `r2`, `statistic`, `p`, `p_adjusted` (Holm) and `reject`.",
         "p": "Of pseudo-F, by permutation.",
     }

@@ -13,9 +13,11 @@ from geopipe.dataset.column import Array
 from geopipe.dataset.groups import Groups
 from geopipe.stats import Undefined
 from geopipe.stats.distances import NAMES
-from geopipe.stats.distributions import F, holm
+from geopipe.stats.distributions import holm
+from geopipe.stats.one_way import OneWay
 from geopipe.stats.permanova import Permanova, Space, least_p, permanova
 from geopipe.steps import Check, Inputs, Refusal, Result, Table, Test, assumptions
+from geopipe.steps.clusters.centers import sources
 
 
 def compare_groups(data: Inputs, distance: str, permutations: int, pairwise: bool) -> Result:
@@ -26,13 +28,14 @@ def compare_groups(data: Inputs, distance: str, permutations: int, pairwise: boo
     space = Space.of(data.matrix(), distance)
     found = permanova(space, groups.codes, permutations, data.rng, data.track)
     spreads = space.from_centroids(groups.codes) * np.sqrt(sizes / np.maximum(sizes - 1, 1))[groups.codes]
-    means = np.bincount(groups.codes, spreads) / sizes
+    means = np.sqrt(np.bincount(groups.codes, spreads**2) / sizes)
     which = wording.listing(groups.names) if len(groups) <= 5 else f"{len(groups):,} groups"
     result = Result(
         f"Differences in {group.title} ({which}) account for {wording.percent(found.r2)} of the variation in {name} "
         f"distances among the {data.n:,} rows (R² = {wording.number(found.r2, 2)}), where chance alone would give "
         f"{wording.percent(found.df[0] / (data.n - 1), 2)}.",
         {"r2": found.r2, "dispersion": dict(zip(groups.names, means.tolist(), strict=True))},
+        f"{sources(data.columns())}, between levels of {group.title}",
         test=Test(
             f"PERMANOVA with {permutations:,} permutations",
             f"the groups of {group.title} have the same centre",
@@ -48,7 +51,7 @@ def compare_groups(data: Inputs, distance: str, permutations: int, pairwise: boo
             Table.of_rows(
                 "dispersion",
                 "How widely each group is spread.",
-                [group.title, "n", "Mean distance to the centroid"],
+                [group.title, "n", "Root-mean-square distance to the centroid"],
                 list(zip(groups.names, sizes.tolist(), means.tolist(), strict=True)),
             ),
         ],
@@ -78,18 +81,16 @@ def _sums_of_squares(found: Permanova, title: str) -> Table:
 
 
 def _equal_dispersion(spreads: Array, groups: Groups, found: Permanova, alpha: float) -> Check:
-    sizes = groups.sizes
-    judged = sizes > 2  # two rows are always equally far from their centroid
-    means = np.bincount(groups.codes, spreads) / sizes
-    within = float(np.bincount(groups.codes, (spreads - means[groups.codes]) ** 2)[judged].sum())
-    if judged.sum() < 2 or within <= 1e-20 * (spreads @ spreads):
+    # Squared, because plain distances from an estimated centroid give far too many false alarms on skewed data.
+    # Two rows are always equally far from their centroid, and so say nothing.
+    samples = {name: part**2 for name, part in zip(groups.names, groups.split(spreads), strict=True) if len(part) > 2}
+    if len(samples) < 2 or all(np.ptp(part) <= 1e-10 * part.max() for part in samples.values()):
         return Check("equal_dispersion", True, "There are too few distinct rows to compare the dispersions.")
-    sizes, means, names = sizes[judged], means[judged], np.array(groups.names)[judged]
-    df = len(sizes) - 1, int(sizes.sum()) - len(sizes)
-    statistic = float(sizes @ (means - sizes @ means / sizes.sum()) ** 2 / df[0] / (within / df[1]))
-    p = F(*df).sf(statistic)
+    statistic, null = OneWay.of(list(samples.values())).fisher()
+    p, df = null.sf(statistic), (null.df1, null.df2)
+    names, means = list(samples), np.sqrt([part.mean() for part in samples.values()])
     ends = (f"{wording.number(means[at])} in {names[at]}" for at in (means.argmin(), means.argmax()))
-    figures = f"mean distance to the centroid from {' to '.join(ends)}; "
+    figures = f"root-mean-square distance to the centroid from {' to '.join(ends)}; "
     figures += f"{wording.statistic('F', statistic, df)}, {wording.p_value(p)}"
     if p >= assumptions.LEVEL or means.max() <= 1.1 * means.min():
         return Check("equal_dispersion", True, f"No difference in dispersion that matters was found ({figures}).")

@@ -14,7 +14,7 @@ from geopipe.stats.gaps import LEAST_ROWS, Separation, separation
 from geopipe.stats.partitions import adjusted_rand, distinct_rows, group_means
 from geopipe.stats.silhouettes import Silhouettes
 from geopipe.steps import Inputs, Refusal, Result, Table
-from geopipe.steps.clusters.centers import Centers
+from geopipe.steps.clusters.centers import Centers, sources
 
 FEW_ROWS = 30  # with fewer, even a wide gap is often missed
 
@@ -54,7 +54,7 @@ def distinctness(found: Silhouettes, apart: Separation) -> str:
         small = (
             f" With under {LEAST_ROWS} rows{' each' * (len(apart.small) > 1)}, {_named(apart.small)} cannot be judged"
         )
-        small += f", and may be {'outliers' if len(apart.small) > 1 else 'an outlier'}."
+        small += ", and may be only outlying rows."
     if found.mean > 1 - 1e-6:
         return f"The {n:,} rows fall into {k} clusters, each of rows that are all but identical ({width})."
     if len(apart.groups) > 1:
@@ -68,9 +68,12 @@ def distinctness(found: Silhouettes, apart: Separation) -> str:
             f"{len(apart.groups)} groups: {'; '.join(joined[:3])}{', as do others' * (len(joined) > 3)}.{small}"
         )
     start = f"The {n:,} rows were divided into {k} clusters ({width}), but"
-    if n < FEW_ROWS and (found.mean > 0.5 or not apart.groups):
-        return f"{start} they are too few to show whether these are real groups or slices of one spread.{small}"
-    if not apart.groups or len(apart.groups[0]) == 1:
+    if not apart.groups or (n < FEW_ROWS and found.mean > 0.25):
+        return (
+            f"{start} no gap between them stands out from chance: so few rows cannot show whether they are real groups "
+            f"or slices of one spread.{small}"
+        )
+    if len(apart.groups[0]) == 1:
         return f"{start} there is no sign of real groups.{small}"
     return (
         f"{start} there is no sign of real structure: no gap in density was found between "
@@ -102,6 +105,7 @@ def describe(
     result = Result(
         " ".join(filter(None, [verdict, choice, centers.sentences([f"Cluster {name}" for name in names])])),
         {"sizes": found.sizes, "silhouette": found.mean, "separate_groups": groups, "centers": centers.by_name(names)},
+        sources(data.columns()),
         tables=[centers.table("cluster", names)],
         figures={
             "silhouette": lambda: charts.silhouette_figure(found, data.rows.names() if named else None),
@@ -123,6 +127,7 @@ def suggest(data: Inputs, points: Array, cuts: Mapping[int, Silhouettes], distan
     return Result(
         finding if len(cuts) > 1 else verdict,
         {"silhouettes": {str(k): mean for k, mean in means.items()}, "separate_groups": groups},
+        sources(data.columns()),
         notes=[f"Give `k: {best}` to describe these clusters, and to add them to the table."],
         figures={"choice": lambda: charts.choice_figure(means, best)} if len(cuts) > 1 else {},
     )

@@ -1,0 +1,124 @@
+"""The numerics of clustering, against scikit-learn and SciPy."""
+
+import numpy as np
+import pytest
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist, squareform
+from sklearn import metrics
+from sklearn.cluster import KMeans
+
+from geopipe.stats import Undefined, distances, gaps, kmeans, partitions, silhouettes, trees
+
+METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "canberra": "canberra", "braycurtis": "braycurtis"}
+
+
+def blobs(n, columns=4, groups=3, apart=4.0, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(n) % groups
+    return rng.normal(size=(n, columns)) + apart * np.eye(groups, columns)[labels], labels
+
+
+def cluster(points, k, starts=10):
+    return kmeans.kmeans(kmeans.Cloud.of(points), k, starts, np.random.default_rng(1))
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_tiles_hold_every_distance(metric):
+    points = blobs(50)[0] + 1e6
+    table = np.zeros((50, 50))
+    for rows, columns, tile in distances.tiles(points, metric, size=16):
+        table[rows, columns] = tile
+    np.testing.assert_allclose(squareform(np.triu(table), checks=False), pdist(points, METRICS[metric]), rtol=1e-9)
+
+
+def test_bray_curtis_has_no_answer_for_an_empty_row():
+    with pytest.raises(Undefined, match="zeros only"):
+        distances.condensed(np.array([[0.0, 0], [1, 2], [2, 1]]), "braycurtis")
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_silhouettes_of_several_partitions_match_scikit_learn(metric):
+    points, labels = blobs(900)
+    points = np.exp(points / 3)
+    scattered = np.append(np.arange(899) % 30, 30)  # the last row is alone
+    for found in silhouettes.silhouettes(points, [labels, scattered], metric):
+        expected = metrics.silhouette_samples(points, found.labels, metric=METRICS[metric])
+        np.testing.assert_allclose(found.widths, expected, atol=1e-9)
+        assert found.mean == pytest.approx(expected.mean())
+
+
+def test_a_sample_of_silhouettes_keeps_a_rare_cluster_without_bias():
+    points, labels = blobs(12_000, groups=2)
+    points[:60] += 100
+    labels[:60] = 2
+    sampled = silhouettes.sampled_silhouettes(points, labels, seed=0)
+    assert sampled.sampled
+    assert (sampled.labels == 2).sum() > 40
+    assert sampled.mean == pytest.approx(silhouettes.silhouettes(points, [labels])[0].mean, abs=0.006)
+
+
+@pytest.mark.parametrize("linkage", ["average", "single", "complete", "weighted", "centroid", "median", "ward"])
+def test_trees_match_scipy(linkage):
+    points = blobs(1300, apart=2)[0]
+    merges, expected = trees.agglomerate(points, linkage), hierarchy.linkage(points, linkage)
+    np.testing.assert_allclose(merges[:, 2], expected[:, 2])
+    assert trees.cophenetic(points, merges) == pytest.approx(hierarchy.cophenet(expected, pdist(points))[0])
+    assert np.array_equal(np.argsort(trees.leaf_places(merges)), hierarchy.leaves_list(merges))
+    if hierarchy.is_monotonic(expected):
+        assert metrics.adjusted_rand_score(trees.cuts(merges, [5])[0], hierarchy.fcluster(expected, 5, "maxclust")) == 1
+
+
+def test_equidistant_rows_have_no_cophenetic_correlation():
+    assert trees.cophenetic(np.eye(5), trees.agglomerate(np.eye(5), "average")) is None
+
+
+@pytest.mark.parametrize(("n", "k"), [(60, 3), (300, 4), (5_000, 4), (60_000, 4)])
+def test_inertia_is_no_worse_than_scikit_learn_s(n, k):
+    points = blobs(n, groups=k, apart=3)[0]
+    found = cluster(points, k)
+    means = np.array([points[found.labels == label].mean(axis=0) for label in range(k)])
+    np.testing.assert_allclose(found.centers, means, atol=1e-10)
+    assert found.inertia == pytest.approx(((points - means[found.labels]) ** 2).sum())
+    assert found.inertia <= KMeans(k, n_init=10, random_state=0).fit(points).inertia_ * (1 + 1e-7)
+
+
+def test_starts_on_a_sample_find_five_far_rows_among_many():
+    points = blobs(200_000, groups=2, apart=8)[0]
+    points[1000:1005] += 2_000
+    assert np.bincount(cluster(points, 3).labels)[2] == 5
+
+
+def test_map_coordinates_lose_no_precision():
+    points = blobs(500)[0]
+    assert np.array_equal(cluster(points, 3).labels, cluster(points + 7e8, 3).labels)
+
+
+def test_clusters_are_numbered_by_size_then_first_row():
+    assert partitions.numbered_by_size(np.array([2, 0, 1, 1, 1, 0, 2])).tolist() == [1, 2, 0, 0, 0, 2, 1]
+
+
+def test_adjusted_rand_matches_scikit_learn():
+    first, second = np.arange(100) % 3, np.arange(100) ** 2 % 4
+    counts = metrics.cluster.contingency_matrix(first, second)
+    assert partitions.adjusted_rand(counts) == pytest.approx(metrics.adjusted_rand_score(first, second))
+
+
+def separate_groups(points, counts=(2, 3, 4)):
+    found = silhouettes.silhouettes(points, [cluster(points, k, 1).labels for k in counts])
+    return len(gaps.separation(points, max(found, key=lambda one: one.mean)).groups)
+
+
+@pytest.mark.parametrize("spread", ["normal", "uniform", "lognormal", "poisson"])
+def test_one_spread_seldom_shows_a_gap(spread):
+    draw = getattr(np.random.default_rng(0), spread)
+    shapes = [(20, 2), (40, 60), (150, 1), (150, 6)] * 20
+    assert np.mean([separate_groups(draw(size=shape) + 0.0) > 1 for shape in shapes]) <= 0.05
+
+
+def test_many_slices_of_one_spread_are_one_group():
+    assert separate_groups(np.random.default_rng(0).normal(size=(3000, 5)), [30]) == 1
+
+
+def test_real_groups_show_their_gaps_even_when_they_are_cut_further():
+    assert all(separate_groups(blobs(60, apart=6, seed=seed)[0]) == 3 for seed in range(10))
+    assert separate_groups(blobs(1500, apart=5)[0], [7]) == 3
