@@ -79,7 +79,7 @@ def _trace(curve: Array, axial: bool, label: str, color: str) -> list[Layer]:
     below, above = (np.where(side * curve[:, 2:] >= -1e-9, curve, np.nan) for side in (1, -1))
     lower = Line(*spherical.equal_area(below), color)
     upper = Line(*spherical.equal_area(-above if axial else above), color, dash="solid" if axial else "dashed")
-    (lower if curve[:, 2].mean() >= -1e-9 else upper).label = label
+    (lower if axial or curve[:, 2].mean() >= 0 else upper).label = label
     return [lower, upper]
 
 

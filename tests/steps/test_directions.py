@@ -36,6 +36,7 @@ def test_angles_must_be_declared_and_possible():
     assert "direction or axis" in refusal({"a": [1, 2, 3]}, CIRCULAR)
     assert "no compass direction" in refusal({"a": [10, 200, 888]}, CIRCULAR, source=scale("direction"))
     assert "right way round" in refusal({"t": [10, 20], "p": [130, 140]}, SPHERICAL)
+    assert "which way" in refusal({"a": [10, 20], "p": [30, 40]}, SPHERICAL | {"trend": "a"}, source=scale("axis"))
 
 
 def test_petals_have_equal_area_and_point_east():

@@ -35,7 +35,9 @@ def test_tas_fields_match_pyrolite():
     points = np.random.default_rng(0).uniform([35, 0], [85, 13.5], (50_000, 2))
     codes = tas.classify(*points.T)
     for code, symbol in enumerate(SYMBOLS):
-        inside = Outline(fields[symbol]["poly"]).contains_points(points)
+        # Le Bas et al. run one straight line from (57.6, 11.7) to (63, 7), where pyrolite adds a slight bend.
+        corners = [corner for corner in fields[symbol]["poly"] if corner != [61, 8.6]]
+        inside = Outline(corners).contains_points(points)
         assert inside.any()
         assert (codes[inside] == code).all(), symbol
 

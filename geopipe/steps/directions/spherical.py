@@ -76,8 +76,8 @@ class Spherical(Step):
         return (FISHER_LEWIS_EMBLETON, WOODCOCK if self.axial else FISHER)
 
     def needs(self) -> Needs:
-        angle = Numbers(scales=DEGREES, constant=True)
-        return Needs({"trend": angle, "plunge": angle, "color": Color()}, least_rows=2)
+        trend, plunge = Numbers(scales=(*DEGREES, "axis"), constant=True), Numbers(scales=DEGREES, constant=True)
+        return Needs({"trend": trend, "plunge": plunge, "color": Color()}, least_rows=2)
 
     def run(self, data: Inputs) -> Result:
         import numpy as np
@@ -142,6 +142,12 @@ def _vectors(data: Inputs) -> Array:
     from geopipe.stats.spherical import unit_vectors
 
     trend, plunge = data.column("trend"), data.column("plunge")
+    if trend.scale == "axis":
+        raise Refusal(
+            f"'{trend.name}' is an axis, so it does not say which way a line plunges or a plane dips. If it does run "
+            "from 0 to 360 (for strikes, by the right-hand rule), declare it with `scale: direction`.",
+            "trend",
+        )
     refuse_impossible(trend, data.rows, "trend")
     if (steep := abs(plunge.values) > 90).any():
         raise Refusal(
@@ -153,7 +159,8 @@ def _vectors(data: Inputs) -> Array:
 
 
 def _is_girdle(fabric: Fabric) -> bool:
-    return fabric.is_girdle and fabric.n >= 8 and fabric.p < 0.05
+    """Bingham's test cannot see even a perfect girdle in under about ten lines, so flatness alone may decide."""
+    return fabric.is_girdle and fabric.n >= 6 and bool(fabric.p < 0.05 or fabric.eigenvalues[2] < 0.01)
 
 
 def _attitude(vector: Array, decimals: int = 0) -> str:

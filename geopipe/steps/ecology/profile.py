@@ -15,7 +15,7 @@ class Profile(Step):
 
     Percentages and counts that come near zero are filled from zero, and those in one unit share a scale, as in a
     pollen diagram. Other columns are lines, each on its own scale. Curves pass over missing cells. Each core of
-    `data.series` gets its own line. A figure holds 14 columns to a row, and 42 at most.
+    `data.series` gets its own line. A figure holds up to 42 columns, in rows of 10 to 15, and 60 zones.
     """
 
     heading = "Profile"
@@ -51,7 +51,10 @@ class Profile(Step):
         finding = f"Drew {wording.listing((column.title for column in columns), 6)} along {order.title}, from {top} "
         finding += f"to {wording.with_unit(base, order.unit)}"
         if zones is not None:
-            finding += f", with {wording.count(_count_zones(data, stratigraphy.MOST_ZONES), 'zone')}"
+            count = _count_zones(data)
+            finding += f", with {wording.count(count, 'zone')}"
+            if count > stratigraphy.MOST_ZONES:
+                zones, finding = None, f"{finding} left out as too many to draw; give `zones` a smaller `k`"
         finding += f". There is nothing to draw for {wording.listing(empty)}." if empty else "."
         if extra:
             finding += f" There is no room for {wording.count(len(extra), 'more column')}; draw them in another step."
@@ -63,18 +66,12 @@ class Profile(Step):
         )
 
 
-def _count_zones(data: Inputs, most: int) -> int:
+def _count_zones(data: Inputs) -> int:
     import numpy as np
 
     assert data.order is not None
     cores.refuse_several_cores(data)
-    zones = data.column("zones")
-    codes = zones.as_labels().codes[np.argsort(data.order.values, kind="stable")]
-    count = 1 + int(np.count_nonzero(np.diff(codes[codes >= 0])))
-    if count > most:
-        raise Refusal(
-            f"'{zones.name}' divides the profile into {count:,} zones, and at most {most} can be drawn. Give `zones` a "
-            "smaller `k`, or draw a shorter stretch with `where`.",
-            "zones",
-        )
-    return count
+    codes = data.column("zones").as_labels().codes[np.argsort(data.order.values, kind="stable")]
+    if codes.max() < 0:
+        raise Refusal("None of these rows has a zone.", "zones")
+    return 1 + int(np.count_nonzero(np.diff(codes[codes >= 0])))

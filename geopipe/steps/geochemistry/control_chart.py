@@ -164,7 +164,7 @@ class ControlChart(Step):
         limits = f"the 3 sd limits of {low} to {wording.with_unit(high, chart.column.unit)}"
         basis = "" if self.sd else ", set by their own scatter"
         if count := int(chart.beyond.sum()):
-            rows = (data.rows.locate if data.rows.files else data.rows.mention)(chart.beyond, 3)
+            rows = (data.rows.locate if data.rows.files else data.rows.mention)(chart.beyond, 4)
             verb = "lies" if count == 1 else "lie"
             return f"Of the results, {count:,} {verb} outside {limits}{basis}: {rows}."
         if not self.sd and not self.has_target and (data.n - 1) / math.sqrt(data.n) <= ACTION:

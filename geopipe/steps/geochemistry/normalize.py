@@ -82,7 +82,10 @@ class Normalize(Step):
         titles = wording.listing((column.title for column in data.columns()), 15)
         target = self.reference_name if isinstance(self.reference, str) else "the given values"
         table = Table.of_rows("reference", "What each column was divided by.", ["Column", "Divisor", "Unit"], rows)
-        return Result(f"Normalised {titles} to {target}.", {"divisors": divisors}, tables=[table], added=added)
+        finding = f"Normalised {titles} to {target}."
+        if others := [f"{title} in {unit}" for title, _, unit in rows if unit not in ("ppm", "")]:
+            finding += f" Read {wording.listing(others)}, not in ppm."
+        return Result(finding, {"divisors": divisors}, tables=[table], added=added)
 
     def _divisor(self, column: Column) -> tuple[str, float, str]:
         """What the ratio is a ratio of, and the reference value with its unit, which is the column's."""

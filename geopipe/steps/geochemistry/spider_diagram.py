@@ -11,7 +11,7 @@ from geopipe.dataset.column import Array, Column, stack
 from geopipe.dataset.groups import Groups
 from geopipe.figures.spec import Axis, Figure, Ink, Layer, Line, Panel, Points, Shapes
 
-MOST_MARKED = 40
+MOST_MARKED = 50
 MOST_LINES = 500
 MOST_BANDS = 10
 

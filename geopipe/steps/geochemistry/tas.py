@@ -81,7 +81,7 @@ class Tas(Step):
         outside, *sizes = np.bincount(codes + 1, minlength=len(tas.FIELDS) + 1).tolist()
         counts = dict(zip(tas.FIELDS, sizes, strict=True))
         ranked = sorted(((name, size) for name, size in counts.items() if size), key=lambda pair: -pair[1])
-        names = wording.listing(f"{size:,} as {name}" for name, size in ranked) or "none has a name"
+        names = wording.listing((f"{size:,} as {name}" for name, size in ranked), len(counts)) or "none has a name"
         finding = f"Of {wording.count(data.n, 'sample')} on the total alkali–silica diagram, {names}."
         finding = finding.replace(" as ", f" plot{'s' * (max(sizes) == 1)} as ", 1)
         if outside:

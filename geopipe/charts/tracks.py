@@ -1,0 +1,126 @@
+"""The tracks of a stratigraphic diagram: their widths, scales and names."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from geopipe.dataset import units
+from geopipe.dataset.column import Array, Column
+from geopipe.figures import style as typeface
+from geopipe.figures.spec import Texts
+
+Style = Literal["auto", "line", "silhouette"]
+
+# Across, the unit is about one point in a figure of the default width.
+WIDTH, GAP, NARROWEST, MARGIN = 400.0, 6.0, 8.0, 24.0
+UPRIGHT = 7.6
+SLANT = 55
+
+
+@dataclass
+class Track:
+    column: Column
+    filled: bool
+    low: float
+    high: float
+    share: float = 1  # its width, relative to the others
+    left: float = 0
+    width: float = 1
+
+    @property
+    def gap(self) -> float:
+        """After it. A line's numbers reach both edges of its track, so they need more."""
+        return GAP if self.filled else 2 * GAP
+
+    def place(self, values: Array | float) -> Array:
+        return np.asarray(self.left + (np.asarray(values) - self.low) * (self.width / (self.high - self.low)))
+
+
+def shared_scale(column: Column) -> str:
+    return units.canonical(column.unit) if column.unit else "count" if column.scale == "count" else ""
+
+
+def tracks_of(columns: list[Column], style: Style) -> list[Track]:
+    tracks = []
+    for column in columns:
+        low, high = float(column.present.min()), float(column.present.max())
+        abundance = shared_scale(column) in ("%", "count") and low <= 0.35 * high
+        if low >= 0 and (style == "silhouette" or (style == "auto" and abundance)):
+            tracks.append(Track(column, True, 0, high or 1))
+        else:
+            pad = 0.05 * (high - low) or 0.05 * abs(high) or 1
+            tracks.append(Track(column, False, low - pad, high + pad))
+    for scale in {shared_scale(track.column) for track in tracks} - {""}:
+        alike = [track for track in tracks if track.filled and shared_scale(track.column) == scale]
+        for track in alike:
+            track.share = 0.8 * track.high * len(alike) / sum(other.high for other in alike)
+    return tracks
+
+
+def lay_out(bands: list[list[Track]], margin: float) -> bool:
+    """Sets each track's place, at one scale in every row. Returns whether their names must slant."""
+    slanted = len(bands[0]) > 4
+    for _ in range(2):
+        room = WIDTH - margin - (14 if slanted else 0)
+        widths = np.geomspace(1, WIDTH, 400)
+        spans = [np.sum([np.maximum(widths * t.share, NARROWEST) + t.gap for t in band], axis=0) for band in bands]
+        unit = float(widths[np.max(spans, axis=0) <= room].max(initial=1))
+        for band in bands:
+            left = 0.0
+            for track in band:
+                track.left, track.width = left, unit * track.share
+                left += max(track.width, NARROWEST) + track.gap
+        slanted |= any(typeface.text_width(t.column.heading, 8) > t.width + GAP / 2 for band in bands for t in band)
+    return slanted
+
+
+def headings(band: list[Track], top: float, slanted: bool, with_units: bool) -> tuple[Texts, float]:
+    """With the room that they need above the panel."""
+    names, tops = [t.column.heading if with_units else t.column.title for t in band], [top] * len(band)
+    if not slanted:
+        return Texts([track.left + track.width / 2 for track in band], tops, names, side="above"), 14
+    lean = math.radians(SLANT)
+    rooms = [min(130, (WIDTH - track.left) / math.cos(lean)) for track in band]
+    names = [typeface.shorten(name, 8, room) for name, room in zip(names, rooms, strict=True)]
+    headroom = math.sin(lean) * max(typeface.text_width(name, 8) for name in names) + 8
+    return Texts([track.left for track in band], tops, names, side="right", angle=SLANT), headroom
+
+
+def _scale(track: Track) -> tuple[dict[float, str], float]:
+    """As many round values as can be read, and the room that each needs."""
+    if track.column.scale == "ordinal" and track.column.labels:
+        ranks, rows = np.unique(track.column.values, return_index=True)
+        pairs = zip(track.place(ranks).tolist(), track.column.labels.take(rows).texts(), strict=True)
+        return {at: name for at, name in pairs if name}, UPRIGHT
+    decade = 10.0 ** math.floor(math.log10(track.high - track.low) - 1)
+    found: tuple[dict[float, str], float] = {}, 0
+    for step in (decade * multiple for multiple in (100, 50, 20, 10, 5, 2)):
+        values = np.arange(math.ceil(track.low / step), math.floor(track.high / step + 1e-9) + 1) * step
+        decimals = max(0, -math.floor(math.log10(1.001 * step)))
+        form = f".{decimals}f" if decimals < 7 and step < 1e7 else ".6g"
+        ticks = {float(track.place(v)): f"{v:{form}}".replace("-", "−") for v in values if v or not track.filled}
+        room = max((typeface.text_width(text, 8) for text in ticks.values()), default=0) + 3.5
+        crowded = step * track.width / (track.high - track.low) < max(room, 24 * (track.width > 60))
+        if crowded and len(found[0]) >= (1 if track.filled else 2):
+            break
+        found = ticks, room
+    return found
+
+
+def ticks_of(band: list[Track]) -> dict[float, str]:
+    """Leaves out any that would run into the one before."""
+    scales = [_scale(track) for track in band]
+    room = max(room for _, room in scales)
+    lines = [at for track, (scale, _) in zip(band, scales, strict=True) if not track.filled for at in scale]
+    if np.diff(lines).min(initial=room) < room:
+        room = UPRIGHT  # a line has no scale without two numbers, so the axis is left to turn them upright
+    ticks: dict[float, str] = {}
+    for track, (scale, _) in zip(band, scales, strict=True):
+        for at, text in scale.items():
+            if at - max(ticks, default=-WIDTH) >= room and (not track.filled or at - track.left > 4):
+                ticks[at] = text
+    return ticks
