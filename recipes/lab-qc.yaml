@@ -1,7 +1,7 @@
 title: Weekly laboratory quality control
 description: |
   **Generated data**, not measurements: six weekly certificates with two invented standards. Each new certificate is
-  dropped into the folder, and the run exits with status 1 if a standard or a blank fails.
+  dropped into the folder. The run exits with status 1 if a standard fails, or a blank holds over 3 ppm of copper.
 
   Arsenic reads about 7% low. That passes at a tolerance of 10%; to see the build turn red, run it with
   `--set tolerance=0.05`.
@@ -10,7 +10,7 @@ params:
   tolerance: 0.1
 
 data:
-  path: data/certificates/week-*.csv
+  path: data/certificate_week_*.csv
   header: 2
   units: 3
   order: Date
