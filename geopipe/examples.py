@@ -34,7 +34,7 @@ def copy(name: str, folder: Path) -> list[Path]:
                 ]
             )
         for path, content in copies.items():
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
     except OSError as error:
         raise RecipeError([Problem(f"The example cannot be written: {error.strerror}.", str(error.filename))]) from None

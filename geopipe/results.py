@@ -70,6 +70,8 @@ class Result:
     test: Test | None = None
     checks: list[Check] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the step's section, but not for its conclusion
+    methodology: str = ""  # for the methods paragraph, where the data chose the method
+    references: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     figures: dict[str, Callable[[], Figure]] = field(default_factory=dict)  # called only when wanted
     added: list[Column] = field(default_factory=list)

@@ -61,6 +61,8 @@ def rounded(value: float | None, error: float | None) -> str:
 def with_unit(text: str, unit: str | None) -> str:
     if not unit:
         return text
+    if unit.startswith("10"):
+        return f"{text} × {unit}"
     return f"{text}{unit}" if unit in ("%", "°", "‰") else f"{text} {unit}"
 
 
@@ -82,14 +84,24 @@ def level(alpha: float) -> str:
 
 def error_of(value: float, ci: Sequence[float | None]) -> float | None:
     """About the standard error that an interval implies."""
-    reaches = [abs(end - value) for end in ci if end is not None and math.isfinite(end) and end != value]
-    return min(reaches) / 2 if reaches else None
+    reaches = [abs(end - value) for end in ci if end is not None and math.isfinite(end)]
+    if not reaches:
+        return abs(value) / 10
+    return min((reach / 2 for reach in reaches if reach), default=None)
+
+
+def _interval_end(end: float | None, error: float | None) -> str | None:
+    """Never rounded onto zero, since which side of zero it lies on is the test's decision."""
+    if end is None or not math.isfinite(end):
+        return None
+    text = rounded(end, error)
+    return number(end, 1) if error and abs(end) > 1e-6 * error and not text.strip("-0.") else text
 
 
 def span(value: float, ci: Sequence[float | None]) -> str:
     """Such as "-4.05 to -1.32", or "at most 3.1" for an interval that is open below."""
     error = error_of(value, ci)
-    low, high = (rounded(end, error) if end is not None and math.isfinite(end) else None for end in ci)
+    low, high = (_interval_end(end, error) for end in ci)
     if low and high:
         return f"{low} to {high}"
     return f"at least {low}" if low else f"at most {high}" if high else "unbounded"

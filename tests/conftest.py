@@ -6,9 +6,13 @@ from hypothesis import HealthCheck, settings
 
 from geopipe.cli import invoke
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does; tests run side by side
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does; tests run side by side
+
 settings.register_profile(
     "fuzz",
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 20_000)),
@@ -46,3 +50,15 @@ def cli(capsys, monkeypatch, tmp_path):
         return Done(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A recipe and its data in `tmp_path`, which a test may edit."""
+    (tmp_path / "core.csv").write_text("depth,water,salt\n0,124,3\n5,78,5\n10,54,4\n15,35,8\n20,30,7\n25,21,9\n")
+    (tmp_path / "core.yaml").write_text(
+        "title: A core\nparams: {limit: 0}\ndata: core.csv\ntransforms:\n  - {type: log, columns: water}\nsteps:\n"
+        "  - {id: fit, type: regression, x: depth, y: log_water, expect: {slope: {at_most: '${limit}'}}}\n"
+        "  - {id: salt, type: describe, columns: salt}\n  - {id: table, type: export}\n"
+    )
+    return tmp_path

@@ -1,5 +1,8 @@
 """Short ways to run steps in a test."""
 
+import json
+import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -62,3 +65,29 @@ def cells(content, name="table.csv", **source):
             for text, value, is_plain in zip(texts, column.values.tolist(), plain, strict=True)
         ]
     return table
+
+
+COMMAND = [sys.executable, "-m", "geopipe"]
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def contents(folder):
+    """Every file but run.json, by its path in the folder."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != "run.json")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def results(folder):
+    return json.loads((folder / "results.json").read_bytes())
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.02)

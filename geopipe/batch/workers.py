@@ -18,8 +18,6 @@ from geopipe.figures.easel import Easel
 from geopipe.product import Options, Product
 from geopipe.recipe.model import Recipe
 
-THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
-
 
 @dataclass(frozen=True)
 class Job:
@@ -71,8 +69,6 @@ def _stream(executor: Executor, jobs: Iterator[Job], window: int) -> Iterator[tu
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops us
-    for name in THREAD_SETTINGS:
-        os.environ.setdefault(name, "1")
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -47,6 +47,10 @@ def invoke(arguments: Sequence[str]) -> int:
 def main() -> None:
     # Importing makes many objects and no garbage, so frequent collection only costs time.
     gc.set_threshold(200_000, 50, 50)
+    # Our matrices are tall and thin, where BLAS threads mostly spin and starve the drawing process. One thread also
+    # keeps the last digits the same on any number of cores.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

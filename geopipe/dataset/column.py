@@ -53,6 +53,13 @@ class Labels:
         spread: Array = np.append(per_name, empty)[self.codes]
         return spread
 
+    @property
+    def lost_as_numbers(self) -> bool:
+        """Whether some are codes such as 007, or longer than a float holds."""
+        return any(
+            text.isdecimal() and (len(text) > 15 or text[0] == "0" != text) for text in self.names[:1000].tolist()
+        )
+
     def renamed(self, names: Iterable[str | None]) -> Labels:
         """Give each name a new one. Equal names merge, and None empties its cells."""
         merged = Labels.of(names)
@@ -143,6 +150,13 @@ class Column(Variable):
     @property
     def categorical(self) -> bool:
         return self.scale in ("nominal", "ordinal")
+
+    @property
+    def is_text(self) -> bool:
+        """Whether a file with typed columns should hold it as text."""
+        if not self.numeric or self.labels is None:
+            return not self.numeric
+        return (self.categorical and self.added_by is None) or (not self.period and self.labels.lost_as_numbers)
 
     def as_labels(self) -> Labels:
         """The cells as text, whatever they are."""

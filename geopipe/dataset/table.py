@@ -102,10 +102,6 @@ class Dataset:
 
 def frame_cells(column: Column) -> Array | list[str | None]:
     """Numbers or dates where that loses nothing, else text."""
-    if (
-        not column.numeric
-        or (column.labels and column.categorical)
-        or (column.state is not None and column.state.any())
-    ):
+    if column.is_text or (column.state is not None and column.state.any()):
         return [text or None for text in column.texts()]
     return as_dates(column.values) if column.scale == "time" else column.values

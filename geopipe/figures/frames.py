@@ -81,7 +81,13 @@ class Frame:
         box = self.box
         right, top, middle = box.left + box.width, box.bottom + box.height, box.left + box.width / 2
         canvas.text(middle, top + 3, self.title, style.LABEL_SIZE, va="bottom")
-        canvas.text(middle, box.bottom - room_below + _depth(self.x_label), self.x_label, style.LABEL_SIZE, va="top")
+        canvas.text(
+            middle,
+            box.bottom - min(room_below, self.below + 12) + _depth(self.x_label),
+            self.x_label,
+            style.LABEL_SIZE,
+            va="top",
+        )
         side = box.left - left_room + _depth(self.y_label) + 1
         canvas.text(side, box.bottom + box.height / 2, self.y_label, style.LABEL_SIZE, va="bottom", rotation=90)
         if not self.panel.frame:

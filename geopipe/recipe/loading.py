@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,8 +33,10 @@ class _Loader:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.unsubstituted: set[Key] = set()
+        self.faulty: list[Key] = []
 
     def complain(self, message: str, key: Key, step_id: str = "", at_key: bool = False) -> None:
+        self.faulty.append(key)
         if key not in self.unsubstituted:
             prefix = f"Step '{step_id}': " if step_id else ""
             self.document.problems.append(self.document.problem(prefix + message, key, at_key))
@@ -49,6 +52,10 @@ class _Loader:
         values = self.substitute({key: value for key, value in values.items() if value is not None}, params)
         settings = self.validate(Envelope, values, ())
         plan = self.plan(values)
+        if settings is None:  # with the sound keys, the columns can still be checked
+            faulty = {key[0] for key in self.faulty if key} - {"data", "steps"}
+            with suppress(ValidationError):
+                settings = Envelope.model_validate({key: value for key, value in values.items() if key not in faulty})
         if settings is None:
             raise RecipeError(self.document.problems)
         name, folder = (path.stem, path.parent) if path else ("Report", Path())

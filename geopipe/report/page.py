@@ -37,7 +37,7 @@ def page(record: Record, results: dict[str, Any], artifacts: Artifacts) -> dict[
         "data": data,
         "steps": steps,
         "methods": _methods(record),
-        "references": sorted({reference for run in record.steps for reference in run.step.cite()}),
+        "references": _references(record),
         "recipe": text[:LONGEST_RECIPE] + "\n# … the whole is in recipe.resolved.yaml" * (len(text) > LONGEST_RECIPE),
         "params": [f"{name} = {value}"[:200] for name, value in recipe.settings.params.items()],
     }
@@ -101,10 +101,17 @@ def _part(run: StepRun, level: str | None, outcome: Outcome, artifacts: Artifact
     }
 
 
+def _references(record: Record) -> list[str]:
+    ran = [run for run in record.steps if run.outcome.finding]
+    found = {reference for run in ran for part in run.outcome.everywhere() for reference in part.references}
+    return sorted(found.union(*(run.step.cite() for run in ran)))
+
+
 def _methods(record: Record) -> str:
     settings = record.recipe.settings
     ran = [run for run in record.steps if run.outcome.finding]
-    sentences = list(dict.fromkeys(filter(None, (run.step.describe_method() for run in ran))))
+    described = [[run.step.describe_method(), *(part.methodology for part in run.outcome.everywhere())] for run in ran]
+    sentences = list(dict.fromkeys(sentence for some in described for sentence in some if sentence))
     if any(part.test for run in ran for part in run.outcome.everywhere()):
         others = " unless stated" * any(run.alpha != settings.alpha for run in ran)
         sentences.append(f"Tests were decided at α = {wording.exact(settings.alpha)}{others}.")

@@ -71,7 +71,7 @@ def _sheet_cells(cells: Any) -> list[Any]:
         return list(cells.tolist() if isinstance(cells, np.ndarray) else cells)
     if cells.scale == "time" and not cells.stray:
         return list(as_dates(cells.values).tolist())
-    if not cells.numeric or (cells.labels and cells.categorical and cells.added_by is None):
+    if cells.is_text:
         return list(cells.texts())
     values: list[Any] = cells.values.tolist()
     if cells.state is not None:

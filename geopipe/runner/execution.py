@@ -77,6 +77,7 @@ def _run_once(job: Job, positions: Positions, outcome: Outcome, level: str, draw
     outcome.values, outcome.test, outcome.finding = plain(result.values), result.test, result.finding
     outcome.checks = [*result.checks, *shared_checks(job, inputs, result)]
     outcome.notes += result.notes
+    outcome.methodology, outcome.references = result.methodology, result.references
     outcome.tables, outcome.n = result.tables, inputs.n
     if step.transform:  # its incomplete rows stay in the table
         outcome.n, outcome.dropped = inputs.n + outcome.dropped, 0
@@ -93,8 +94,10 @@ def _subject(job: Job) -> str:
     names = [name for name in chosen if isinstance(job.needs.roles[name], Numbers | Classes)]
     if any(job.selection.compositions.get(name) for name in names):
         return wording.listing(chain.from_iterable(getattr(job.step, name) for name in job.selection.compositions), 4)
-    titles = [column.title for name in names for column in chosen[name]]
-    return wording.listing(titles, 4) if len(titles) < 6 else f"{len(titles)} columns"
+    lists = [[column.title for column in chosen[name]] for name in names]
+    return wording.listing(
+        title for titles in lists for title in (titles if len(titles) < 5 else [f"{len(titles)} columns"])
+    )
 
 
 def _run_levels(job: Job, by: Column, positions: Positions, outcome: Outcome) -> list[tuple[Positions, Result]]:

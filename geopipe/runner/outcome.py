@@ -35,6 +35,8 @@ class Outcome:
     finding: str = ""
     verdict: str = ""  # the test and its decision
     brief_verdict: str = ""
+    methodology: str = ""
+    references: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     figures: dict[str, Figure] = field(default_factory=dict)

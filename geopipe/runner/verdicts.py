@@ -10,6 +10,7 @@ from geopipe import wording
 from geopipe.results import Table
 from geopipe.runner.outcome import Outcome, plain
 from geopipe.stats.distributions import holm
+from geopipe.steps import literature
 
 SUMMARY_COLUMNS = 9
 
@@ -41,6 +42,8 @@ def decide_together(outcome: Outcome, by: str, alpha: float) -> None:
         decide(group, alpha, adjusted.get(level), len(tested))
     sentences = [f"Run separately for {wording.count(len(outcome.groups), 'level')} of {by}."]
     if tested:
+        outcome.methodology = "Tests repeated over levels were adjusted for their number (Holm 1979)."
+        outcome.references = [literature.HOLM]
         rejected = [level for level in tested if done[level].values["reject"]]
         where = f"{len(rejected):,} of {len(tested):,} ({wording.listing(rejected, 6)})" if rejected else "none"
         sentences.append(f"After Holm's adjustment, at α = {wording.exact(alpha)}, H0 is rejected in {where}.")

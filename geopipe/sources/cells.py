@@ -51,14 +51,10 @@ def parse(name: str, raw: Raw, rules: Conventions) -> Column:
         column = _numbers(name, raw, raw.text, rules) or _dates(name, raw.as_labels(), rules) or _text(name, raw, rules)
     if column.numeric and column.scale != "time":
         column = _apply_codes(column, rules)
-        if rules.keep_text or (raw.text and not column.stray and _loses_digits(raw.text.names)):
+        if rules.keep_text or (raw.text and not column.stray and raw.text.lost_as_numbers):
             typed = raw.as_labels()
             column = column.but(labels=Labels(np.where(column.missing, np.int32(-1), typed.codes), typed.names))
     return column
-
-
-def _loses_digits(names: Array) -> bool:
-    return any(text.isdecimal() and (len(text) > 15 or (text[0] == "0" != text)) for text in names[:GLANCE].tolist())
 
 
 def _text(name: str, raw: Raw, rules: Conventions) -> Column:

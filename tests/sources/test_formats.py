@@ -5,6 +5,7 @@ import io
 import json
 import threading
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -14,6 +15,8 @@ from helpers import cells, last, read, refusal, run
 from scipy.io import savemat
 
 from geopipe.errors import Refusal
+from geopipe.source_spec import Source
+from geopipe.sources import files
 
 LAS = """~VERSION INFORMATION
 VERS. 2.0 :
@@ -151,3 +154,9 @@ def test_a_url_is_fetched_once_and_checked(server, tmp_path):
     for _ in range(2):
         assert last(None, step, source={"url": f"{server}/core.csv", "sha256": digest})["values"]["x"]["mean"] == 2
         (tmp_path / "core.csv").unlink(missing_ok=True)
+
+
+def test_a_packed_recipe_fetches_nothing(server):
+    source = Source(url=f"{server}/core.csv", sha256=hashlib.sha256(b"x\n1\n3\n").hexdigest())
+    with pytest.raises(Refusal, match="only the files in its pack"):
+        files.locate(source, Path(), confined=True)

@@ -18,7 +18,7 @@ SAME_TABLE = {
     "hash comments": "# Source, with commas, in it\n# -999 is missing\ndepth\ttoc\n1\t2.5\n2\t3.5\n3\t4.25\n",
     "names in the last comment": "# A core\n#depth toc\n1 2.5\n2 3.5\n3 4.25\n",
     "comment block": '/* DATA:\nCitation:\tA "quoted\t2018\n\t1\t2\n*/\ndepth\ttoc\n1\t2.5\n2\t3.5\n3\t4.25\n',
-    "notes below": 'depth,toc\n1,2.5\n2,3.5\n3,4.25\n\nReferences:\n"[1] A, B, C (1997) 39"\nNote: dry, by LECO, 2021\n',
+    "notes below": 'depth,toc\n1,2.5\n2,3.5\n3,4.25\n\nReferences:\n"[1] A, B, C (1997) 39"\nNote: dry, LECO, 2021\n',
     "a note straight below": "depth,toc\n1,2.5\n2,3.5\n3,4.25\nAll values are on dry weight\n",
     "empty columns": ",depth,,toc,\n,1,,2.5,\n,2,,3.5,\n,3,,4.25,\n",
     "many trailing separators": "depth,toc\n1,2.5\n2,3.5,,,,\n3,4.25,\n",

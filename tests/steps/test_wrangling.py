@@ -1,0 +1,85 @@
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from helpers import CLASSIC, last, refusal, run
+
+EXPORT = {"id": "out", "type": "export"}
+
+
+def exported(data, *steps, **options):
+    done = run(data, *steps, EXPORT, **options)
+    assert not done.problems, done.problems
+    return done.files["tables/out.csv"].decode("utf-8-sig").splitlines()
+
+
+def test_recode_merges_spellings_and_extracts_numbers():
+    text = "rock,dip\nBasalt,61S\nbasalt,80N\ntuff,vertical\n"
+    merge = {"type": "recode", "column": "rock", "map": {"basalt": "lava", "tuff": None}}
+    extract = {"type": "recode", "column": "dip", "extract": r"(\d+)", "name": "angle"}
+    assert exported(text, merge, extract) == ["rock,dip,angle", "lava,61S,61", "lava,80N,80", ",vertical,"]
+    assert last(text, extract, {"type": "describe", "columns": "angle"})["values"]["angle"]["mean"] == 70.5
+
+
+def test_a_pattern_that_never_ends_is_refused():
+    step = {"type": "recode", "column": "x", "extract": r"^(a|aa)+$"}
+    assert "takes too long" in refusal({"x": ["a" * 80 + "!"]}, step)
+
+
+@pytest.mark.parametrize("how", ["mean", "median", "sum"])
+def test_aggregate_agrees_with_pandas(how):
+    frame = pd.read_csv(CLASSIC / "airquality.csv")
+    table = run(frame, {"type": "aggregate", "group": "month", "how": how}).table
+    np.testing.assert_allclose(table["ozone"], frame.groupby("month")["ozone"].agg(how))
+
+
+def test_aggregate_minds_scales_and_censoring():
+    text = "site,rock,note,flow,Au\na,tuff,x,350,<0.1\na,tuff,y,20,3\nb,lava,z,90,\n"
+    source, step = {"columns": {"flow": {"scale": "direction"}}}, {"type": "aggregate", "group": "site"}
+    assert exported(text, step | {"columns": ["rock", "note", "flow"]}, source=source)[1:] == [
+        "a,tuff,5,2",
+        "b,lava,90,1",
+    ]
+    assert "replace_censored" in refusal(text, step, EXPORT)
+    assert last(text, step, {"type": "describe", "columns": "flow"})["n"] == 2
+    assert exported(text, step | {"how": "first"})[1] == "a,tuff,x,350,<0.1,2"
+
+
+def test_pivot_keeps_what_is_constant_and_refuses_repeats():
+    step = {"type": "pivot", "key": "id", "names": "role", "columns": "Cu"}
+    text = "id,role,batch,Cu\n007,Orig,1,<2\n007,Dup,1,3\n7,Dup,2,5\n"
+    assert exported(text, step) == ["id,batch,Cu_Orig,Cu_Dup", "007,1,<2,3", "7,2,,5"]
+    assert "lines 4 and 5" in refusal(text + "7,Dup,2,6\n", step)
+
+
+def test_join_lists_what_it_cannot_match_and_overwrites_nothing():
+    step = {"type": "join", "key": "id", "data": {"table": "id,east\nA1,10\nB2,<3"}}
+    assert "'b2' and 'B2' differ only in case" in last("id,Cu\nA1,1\nb2,2\n", step)["conclusion"]
+    assert exported("id,Cu\nB2,1\nC,2\nB2,3\n", step)[1:] == ["B2,1,<3", "C,2,", "B2,3,<3"]
+    assert "Both tables have 'east'" in refusal("id,east\nA1,1\n", step)
+
+
+def test_interpolate_refuses_another_unit_or_range():
+    step = {"type": "interpolate", "key": "age", "data": {"table": "age,LOI\n1,10\n3,30\n3,50"}}
+    assert exported("age\n2\n4\n", step)[1:] == ["2,25", "4,"]
+    assert "same unit" in refusal("age\n2000\n4000\n", step)
+    step["data"]["columns"] = {"age": {"unit": "ka"}}
+    assert "share a unit" in refusal("age\n2\n", step, source={"columns": {"age": {"unit": "yr"}}})
+
+
+def test_export_keeps_every_digit_and_every_state():
+    text = "x,Au,code,day\n0.1234567890123456,<0.01,007,2024-03-01\n1e-300,BDL,010,\n-100,99.2*,12,2024-03-02\n5,7,1,\n"
+    assert exported(text) == text.replace("BDL", "<LOD").splitlines()
+    done = run(text, EXPORT | {"format": "xlsx"}, {"id": "p", "type": "export", "format": "parquet"})
+    sheet = openpyxl.load_workbook(io.BytesIO(done.files["tables/out.xlsx"])).active
+    assert [cell.value for cell in sheet[2]][:3] == [0.1234567890123456, "<0.01", "007"]
+    frame = pd.read_parquet(io.BytesIO(done.files["tables/p.parquet"]))
+    assert (frame["x"][1], frame["Au"][0], frame["code"][0]) == (1e-300, "<0.01", "007")
+
+
+def test_phi_converts_known_units():
+    steps = ({"type": "phi", "columns": "d"}, {"type": "describe", "columns": "phi_d"})
+    values = last({"d": [250, 1000]}, *steps, source={"columns": {"d": {"unit": "µm"}}})["values"]["phi_d"]
+    assert (values["mean"], values["original"]["mean"]) == pytest.approx((1, 500))

@@ -1,0 +1,191 @@
+import csv
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+import threading
+from html.parser import HTMLParser
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from helpers import RECIPES
+from markdown_it import MarkdownIt
+
+import geopipe
+
+SCRIPT = "<script>document.title='ran'</script>"
+TEXTS = [SCRIPT, "=1+1", 'a|b $x^$ *c* [d](e) #read("x") \\', "../花崗岩\x1b[31m"]
+MARKDOWN = (
+    f"*Mine* {SCRIPT} <img src=fetched.png> ![x](fetched.png) [y](javascript:alert(1))\n\n![x][r]\n\n[r]: fetched.png"
+)
+
+
+@pytest.fixture
+def hostile(cli, project):
+    """A run whose every piece of text tries to be something else."""
+    name = f"@{SCRIPT}$\\frac$"
+    pd.DataFrame({"g": TEXTS * 4, name: np.arange(16.0) ** 1.5, "y": np.arange(16) % 5}).to_csv("t.csv", index=False)
+    steps = [
+        {"type": "regression", "x": name, "y": "y", "by": "g", "title": SCRIPT, "note": MARKDOWN, "figures": ["fit"]},
+        {"type": "scatter", "x": name, "y": "y", "color": "g", "label": "g"},
+        {"type": "describe", "expect": {"y": {"mean": SCRIPT}}},
+        {"id": "text", "type": "export"},
+        {"id": "book", "type": "export", "format": "xlsx"},
+    ]
+    recipe = {
+        "title": f"``` {SCRIPT}",
+        "description": MARKDOWN,
+        "data": {"path": "t.csv", "columns": {"y": {"unit": SCRIPT}}},
+    }
+    (project / "r.yaml").write_text(json.dumps(recipe | {"steps": steps}, ensure_ascii=False), encoding="utf-8")
+    done = cli("run", "r.yaml", "-o", "out", "--format", "html,md,pdf", "--junit", "junit.xml")
+    assert done.status == 1, done.err
+    assert "\x1b" not in done.out
+    return project / "out"
+
+
+def elements(page):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(page)
+    return found
+
+
+def test_text_stays_text_in_every_file(hostile):
+    html, markdown = ((hostile / name).read_text(encoding="utf-8") for name in ("report.html", "report.md"))
+    for page in (html, MarkdownIt("commonmark").enable("table").render(markdown)):
+        for tag, attributes in elements(page):
+            assert tag != "script"
+            assert attributes.get("src", "data:").startswith(("data:", "figures/"))
+            assert not attributes.get("href", "").startswith("javascript")
+        assert "<em>Mine</em>" in page
+    legend = "".join(ElementTree.parse(hostile / "figures" / "scatter-scatter.svg").getroot().itertext())
+    assert SCRIPT in legend
+    assert "花崗岩" in legend
+    for path in hostile.glob("figures/*"):
+        assert re.fullmatch(r"[\w-]+\.svg", path.name)
+        assert not ElementTree.parse(path).findall(".//{*}script")
+    for path in hostile.glob("tables/*.csv"):
+        cells = [cell for row in csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig"))) for cell in row]
+        assert not [cell for cell in cells if cell.startswith(("=", "@"))]
+    assert openpyxl.load_workbook(hostile / "tables" / "book.xlsx").active["A3"].data_type == "s"
+    assert SCRIPT in ElementTree.parse(hostile.parent / "junit.xml").find(".//failure").text
+    assert (hostile / "report.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
+def test_in_a_browser_no_script_runs_and_nothing_is_requested(hostile, tmp_path):
+    """Without the page's own security policy, which would hide a lapse."""
+    page = re.sub(
+        r'<meta http-equiv="Content-Security-Policy"[^>]*>', "", (hostile / "report.html").read_text(encoding="utf-8")
+    )
+    requested = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requested.append(self.path)
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(page.encode())
+
+    options = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--no-proxy-server",
+        "--dump-dom",
+    ]
+    options += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        command = [
+            "chromium",
+            *options,
+            f"--user-data-dir={tmp_path / 'profile'}",
+            f"http://127.0.0.1:{server.server_port}/",
+        ]
+        shown = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
+        server.shutdown()
+    assert "<title>``` &lt;script&gt;" in shown
+    assert requested == ["/"]
+    assert not [a for _, a in elements(shown) if "://" in a.get("src", "")]
+
+
+def test_the_mud_report_says_what_the_lecture_should_have():
+    done = geopipe.run(RECIPES / "estuary-mud.yaml")
+    for name in ("report.html", "report.md"):
+        page = done.files[name].decode()
+        for words in (
+            "-2.68 g/100 g per ft (95% interval -4.05 to -1.32)",
+            "F(1, 6) = 23.07, p = 0.003",
+            "The trend is not straight",
+        ):
+            assert words in page
+        assert re.findall(r"(?:<h2>|\n## )(\w+)", page) == ["Findings", "Data", "Analysis", "Methods", "Recipe"]
+    assert "srcdoc=" in done._repr_html_()
+
+
+def test_the_data_section_accounts_for_rows_and_lines():
+    table = "# Cite: the survey\nid,x,y\na,1,2\nb,2,\nb,3,5\nc,4,9\nd,5,9\ne,6,1\n"
+    steps = [{"type": "filter", "keep": "x < 6"}, {"type": "regression", "x": "x", "y": "y", "where": "x > 1"}]
+    page = geopipe.run({"data": {"table": table, "id": "id"}, "steps": steps}).files["report.md"].decode()
+    for words in (
+        "# Cite: the survey",
+        "1 duplicate id: b",
+        "| filter | 6 | 1: removed from the table | 5 |",
+        "1: y is missing | 3 |",
+    ):
+        assert words in page
+
+
+def test_a_report_stays_small_whatever_the_rows_or_groups():
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame({"x": rng.normal(size=60_000), "y": rng.normal(size=60_000), "g": np.arange(60_000) % 600})
+    fit = {"type": "regression", "x": "x", "y": "y"}
+    done = geopipe.run({"steps": [fit, fit | {"id": "each", "by": "g"}, {"type": "export"}]}, frame)
+    assert len(done.files["report.html"]) < 2_000_000
+    assert done.files["tables/each-levels.csv"].count(b"\n") == 601
+
+
+def test_figures_at_journal_size():
+    from matplotlib.image import imread
+
+    recipe = {"figures": {"formats": ["png", "pdf"], "width": 85, "dpi": 300}, "data": RECIPES / "data" / "mud.csv"}
+    runs = [
+        geopipe.run(
+            recipe | {"steps": [{"id": "a", "type": "compare_lines", "x": "depth", "y": "water"}]}, formats=["pdf"]
+        )
+        for _ in range(2)
+    ]
+    assert imread(io.BytesIO(runs[0].files["figures/a-lines.png"])).shape[1] == int(85 / 25.4 * 300)
+    assert b"/MediaBox [ 0 0 240.94" in runs[0].files["figures/a-lines.pdf"]
+    assert runs[0].files == runs[1].files
+
+
+def test_a_template_can_extend_ours_but_not_leave_its_sandbox(cli, project):
+    (project / "mine").mkdir()
+    template = project / "mine" / "report.html.j2"
+    template.write_text(
+        '{% extends "geopipe/report.html.j2" %}{% block footer %}n is {{ results.steps.fit.n }}{% endblock %}'
+    )
+    assert cli("run", "core.yaml", "-o", "out", "--templates", "mine").status == 0
+    page = (project / "out" / "report.html").read_text(encoding="utf-8")
+    assert "<footer>n is 6</footer>" in page
+    assert "<h2>Findings</h2>" in page
+    for attempt in ("{{ embed.__globals__ }}", "{{ ''.__class__.__mro__ }}", "{% include '../core.csv' %}", "{% if %}"):
+        template.write_text(f"\n{attempt}")
+        done = cli("run", "core.yaml", "-o", "out", "--templates", "mine")
+        assert done.status == 2
+        assert "report.html.j2:2:" in done.err
