@@ -11,8 +11,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does; tests
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does; tests run side by side
-
 settings.register_profile(
     "fuzz",
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 20_000)),

@@ -44,11 +44,11 @@ def matches_pattern(pattern: str, name: str) -> bool:
 
 
 def match_pattern(pattern: str, names: Collection[str]) -> list[str]:
-    """Case counts only where ignoring it would mix up two columns."""
-    loose = [name for name in names if matches_pattern(pattern.casefold(), name.casefold())]
-    exact = [name for name in loose if matches_pattern(pattern, name)]
-    taken = {name.casefold() for name in exact}
-    return [name for name in loose if name in exact or name.casefold() not in taken]
+    """A capital in the pattern is meant ("*O" is not Co), unless no name has it."""
+    exact = [name for name in names if matches_pattern(pattern, name)]
+    if exact and pattern != pattern.lower():
+        return exact
+    return [name for name in names if matches_pattern(pattern.casefold(), name.casefold())]
 
 
 def unknown_column(name: str, choices: Iterable[str]) -> UnknownName:

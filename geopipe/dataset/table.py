@@ -55,6 +55,8 @@ class Rows:
         for labels, pattern in ((shown.files, "{} of {}"), (shown.ids, "{} ({})")):
             if labels:
                 places = [pattern.format(*pair) for pair in zip(places, labels.texts(), strict=True)]
+        if shown.files:
+            return _shortened([f"{self.line_word} {place}" for place in places], len(positions))
         return f"{self.line_word}{'s' * (len(positions) > 1)} {_shortened(places, len(positions))}"
 
 

@@ -1,5 +1,6 @@
 """The one style: colours that colour-blind readers can tell apart, and sizes in points."""
 
+import re
 import unicodedata
 
 from geopipe.figures.spec import Ink
@@ -10,6 +11,9 @@ PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3
 MARKERS = ("o", "s", "^", "D", "P", "X", "p", "*", "h")
 INKS = {"ink": "#1d2329", "muted": "#6b7480", "faint": "#d5d9de", "white": "#ffffff", "alert": "#d55e00"}
 SHADES = ("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#f1e51d")  # along viridis
+
+OXIDE = re.compile(r"\b(?:(?:Si|Ti|Zr|C|S)O[23]|(?:Al|Fe|Cr)2O3|(?:Na|K|H|Li)2O|P2O5)(?=[tT]?\b)")
+SUBSCRIPTS = str.maketrans("235", "₂₃₅")
 
 TICK_SIZE = 8.0
 LABEL_SIZE = 9.0
@@ -43,8 +47,9 @@ def _character_width(character: str) -> float:
 
 
 def plain(text: str) -> str:
-    """On one line, without the control characters that XML forbids."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
+    """On one line, without the control characters that XML forbids, and with oxides set as in print."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
+    return OXIDE.sub(lambda match: match[0].translate(SUBSCRIPTS), line)
 
 
 def shorten(text: str, size: float, room: float) -> str:

@@ -174,7 +174,9 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style="|" if "\n" in data else None)
+        return self.represent_scalar(
+            "tag:yaml.org,2002:str", data, style=("|" if not self.default_flow_style else '"') if "\n" in data else None
+        )
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
@@ -192,5 +194,10 @@ class _AsTypedDumper(_Dumper):
 def dump(values: Any, as_typed: bool = False, inline: bool = False) -> str:
     values, dumper = (as_text(values), _AsTypedDumper) if as_typed else (values, _Dumper)
     return yaml.dump(
-        values, Dumper=dumper, sort_keys=False, allow_unicode=True, width=100, default_flow_style=inline or None
+        values,
+        Dumper=dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        width=2**30 if inline else 100,
+        default_flow_style=inline or None,
     )

@@ -60,10 +60,12 @@ def _step(run: StepRun, found: Finding, artifacts: Artifacts) -> dict[str, Any]:
         if len(outcome.groups) <= limits.DRAWN_LEVELS or not levels
         else levels
     )
+    if run.step.transform and len({group.conclusion for _, group in levels}) == 1:
+        levels = []  # the step's own sentence says it all
     scope = [f"Only rows where {run.step.where}."] * bool(run.step.where)
     hidden = [f"{len(levels)} of {len(outcome.groups):,} levels follow; results.json holds them all."]
     first = _part(run, None, outcome, artifacts)
-    first["notes"] = [*scope, *first["notes"], *hidden * (len(levels) < len(outcome.groups))]
+    first["notes"] = [*scope, *first["notes"], *hidden * (0 < len(levels) < len(outcome.groups))]
     return {
         "id": run.id,
         "heading": found.heading,

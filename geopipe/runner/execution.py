@@ -143,6 +143,8 @@ def _sum_up(job: Job, by: Column, outcome: Outcome) -> None:
     outcome.subject = f"{next((group.subject for group in done.values()), '')}, by {by.title}".lstrip(", ")
     outcome.tables = _merged_tables(done, by.name)
     verdicts.decide_together(outcome, by.title, job.alpha)
+    if job.step.transform and len(said := {group.finding for group in done.values()}) == 1:
+        outcome.finding = f"{said.pop().rstrip('.')}, within each of {wording.count(len(done), 'level')} of {by.title}."
     if len(done) > limits.DRAWN_LEVELS and any(group.figures for group in done.values()):
         outcome.notes.append(f"Figures are drawn for the first {limits.DRAWN_LEVELS} levels; `where` picks others.")
 

@@ -18,6 +18,7 @@ from geopipe.starter.survey import Survey, survey
 
 DESCRIBED = 30
 PLOTTED = 6
+WIDTH = 106
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Proposal:
 def _proposals(found: Survey) -> Iterator[Proposal]:
     numbers = [column.name for column in found.measurements]
     parts = next(iter(found.data.compositions.items()), None)
+    if parts and len(parts[1]) > 2:
+        numbers.sort(key=lambda name: name not in parts[1])
     group = next((column.name for column in found.groups), None)
     color = {"color": group} if group else {}
     angles = [column.name for column in found.usable if column.period]
@@ -80,28 +83,45 @@ def _comment(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(printable(text), 108, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")
 
 
-def _inline(value: Any, indent: str) -> str:
-    text = document.dump([params.escaped(value)], as_typed=True, inline=True).strip()[1:-1]
-    return text.replace("\n", f"\n{indent}")
+def _inline(value: Any) -> str:
+    return document.dump([params.escaped(value)], as_typed=True, inline=True).strip()[1:-1]
+
+
+def _entry(key: str, value: Any, indent: str) -> list[str]:
+    """A long list is broken between its items."""
+    line = f"{indent}{_inline(key)}: {_inline(value)}"
+    if len(line) <= WIDTH or not isinstance(value, list):
+        return [line]
+    lines = [f"{indent}{_inline(key)}: ["]
+    for item in map(_inline, value):
+        if len(lines[-1]) + len(item) > WIDTH:
+            lines[-1:] = [lines[-1].rstrip(), f"{indent}  "]
+        lines[-1] += f"{item}, "
+    return [*lines[:-1], f"{lines[-1][:-2]}]"]
+
+
+def _step_lines(step: dict[str, Any]) -> list[str]:
+    if len(line := f"- {_inline(step)}") <= WIDTH:
+        return [line]
+    first, *rest = (line for key, value in step.items() for line in _entry(key, value, "  "))
+    return [f"- {first.lstrip()}", *rest]
 
 
 def _data_lines(found: Survey, path: str) -> Iterator[str]:
     for key, value in ({"path": path} | found.options).items():
         yield from _comment(found.reasons.get(key, ""), "  ")
         if not isinstance(value, dict):
-            yield f"  {key}: {_inline(value, '    ')}"
+            yield from _entry(key, value, "  ")
             continue
         yield f"  {key}:"
         for name, inner in value.items():
             yield from _comment(found.reasons.get(f"{key}.{name}", ""), "    ")
-            yield f"    {_inline(name, '')}: {_inline(inner, '      ')}"
+            yield from _entry(name, inner, "    ")
     if "columns" not in found.options and found.measurements:
         column = found.measurements[0]
         yield "  # Labels and units go into every sentence and onto every axis:"
-        yield from (
-            "  # columns:",
-            f"  #   {_inline(column.name, '  #')}: {{label: A full name, unit: {_inline(column.unit or 'm', '')}}}",
-        )
+        example = {"label": "Its full name", "unit": column.unit or "its unit"}
+        yield from ("  # columns:", *_entry(column.name, example, "  #   "))
 
 
 def _text(found: Survey, data: Path, path: str, proposals: list[Proposal], troubles: dict[str, str]) -> str:
@@ -110,19 +130,19 @@ def _text(found: Survey, data: Path, path: str, proposals: list[Proposal], troub
         *_comment(f"A first look at {data.name}: {size}; {found.how}."),
         "# Check each proposal. `geopipe steps` lists what else a recipe can do.",
     ]
-    lines += [f"title: {_inline(f'A first look at {data.name}', '  ')}", "", "data:", *_data_lines(found, path)]
+    lines += [f"title: {_inline(f'A first look at {data.name}')}", "", "data:", *_data_lines(found, path)]
     for caution in found.cautions:
         lines += ["", *_comment(caution)]
     lines += ["", "steps:"]
     for proposal in proposals:
         trouble = troubles.get(proposal.step.get("id", ""), "")
         lines += _comment(proposal.comment + f" Not yet possible: {trouble}" * bool(trouble), "  ")
-        step = f"- {_inline(proposal.step, '   ')}".split("\n")
+        step = _step_lines(proposal.step)
         lines += [*(f"  {line}" if proposal.active and not trouble else f"  # {line}" for line in step), ""]
     if not any(proposal.active and proposal.step["id"] not in troubles for proposal in proposals):
         lines += [
             "  # The table as it was read.",
-            f"  - {_inline({'type': 'export', 'columns': next(iter(found.data.columns))}, '')}",
+            f"  - {_inline({'type': 'export', 'columns': next(iter(found.data.columns))})}",
             "",
         ]
     return "\n".join(lines)

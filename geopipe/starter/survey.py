@@ -20,7 +20,7 @@ from geopipe.sources import codes, loading
 from geopipe.sources.files import File
 from geopipe.sources.summary_rows import SummaryRow
 
-OXIDE = re.compile(r"sio2|tio2|al2o3|fe2o3t?|feot?|mno|mgo|cao|na2o|k2o|p2o5")
+OXIDE = re.compile(r"sio2|tio2|al2o3|fe2o3t?|feo(t|\(t\))?|mno|mgo|cao|na2o|k2o|p2o5")
 ANGLES = {"direction": r"azimuth|bearing|trend|declination|dip.?dir(ection)?", "axis": r"strike|orientation|lineation"}
 ORDER = re.compile(r"\b(depth|dept|age|year|yrbp|date|day|time|mbsf|mcd)\b")
 IDENTIFIER = re.compile(r"(\b|_)(id|no|index|number|sample|specimen|site|station|hole)$|sampid$|sampleid$")
@@ -206,7 +206,7 @@ def _propose_compositions(found: Survey) -> None:
 
 
 def _note_doubts(found: Survey) -> None:
-    columns = found.data.columns.values()
+    columns = [column for column in found.data.columns.values() if not IDENTIFIER.search(column.name.lower())]
     found.cautions += [column.flaw for column in columns if column.flaw][:5]
     for column in [column for column in columns if column.stray][:5]:
         texts = wording.listing((f"'{text}'" for text in dict.fromkeys(column.take(column.is_in(STRAY)).texts())), 3)
