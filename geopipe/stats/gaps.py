@@ -20,8 +20,9 @@ from geopipe.stats.threads import one_thread
 LEAST_ROWS = 3  # a smaller cluster has no density to compare
 # The likelihood ratio (2 ln) that a gap must reach on both sides. It is above a chi-square's 3.84, since the
 # clustering chose the line and several stretches are tried; the tests simulate how often one spread reaches it.
-LEAST_EVIDENCE = 6.5
-DENSEST_GAP = 0.7  # of the density on either side
+LEAST_EVIDENCE, MOST_EVIDENCE = 6.5, 14.0
+ROWS_FOR_MORE = 150  # the bar rises by 1 for so many rows, which offer more ways to find a gap by chance
+DENSEST_GAP = 0.8  # of the density on either side
 GAP_REACHES = np.array([0, 0.03, 0.1, 0.2])  # into each cluster, as a share of its rows
 SIDE_REACHES = np.array([0.5, 0.8, 1])
 
@@ -102,7 +103,8 @@ def _has_gap(first: Array, second: Array, first_rate: float, second_rate: float)
             gap, beside, both = gap_rows / gap_width, rows / width, (gap_rows + rows) / (gap_width + width)
             ratio = 2 * (gap_rows * np.log(gap / both) + rows * np.log(beside / both))
         evidence.append(np.where(gap < DENSEST_GAP * beside, ratio, 0).max(axis=1))
-    return bool(np.minimum(*evidence).max() > LEAST_EVIDENCE)
+    needed = min(LEAST_EVIDENCE + (len(first) + len(second)) / ROWS_FOR_MORE, MOST_EVIDENCE)
+    return bool(np.minimum(*evidence).max() > needed)
 
 
 def _unrounded(points: Array) -> Array:

@@ -172,13 +172,17 @@ def _transfer(cloud: Cloud, solution: Solution) -> Solution:
         saved = distances[labels, everyone] * np.where(sizes > 1, sizes / np.maximum(sizes - 1, 1), 0)[labels]
         distances *= (sizes / (sizes + 1))[:, None]
         distances[labels, everyone] = np.inf
-        gains = saved - distances.min(axis=0)
-        row = int(np.argmax(gains))
-        if gains[row] <= TOLERANCE * solution.inertia:
+        least_gain = TOLERANCE * solution.inertia
+        if not len(candidates := np.flatnonzero(saved - distances.min(axis=0) > least_gain)):
             break
-        target = int(np.argmin(distances[:, row]))
-        for cluster, change in ((labels[row], -1), (target, 1)):
-            sizes[cluster] += change
-            centers[cluster] += change * (cloud.columns[:, row] - centers[cluster]) / sizes[cluster]
-        labels[row] = target
+        for row in candidates.tolist():
+            own, offsets = labels[row], cloud.columns[:, row] - centers
+            squares = (offsets**2).sum(axis=1)
+            costs = squares * sizes / (sizes + 1)
+            costs[own] = squares[own] * sizes[own] / (sizes[own] - 1) - least_gain if sizes[own] > 1 else -1
+            if (target := int(np.argmin(costs))) != own:
+                for cluster, change in ((own, -1), (target, 1)):
+                    sizes[cluster] += change
+                    centers[cluster] += change * offsets[cluster] / sizes[cluster]
+                labels[row] = target
     return Solution(labels, centers, float(squares_about(cloud.columns.T, centers, labels).sum()))

@@ -17,6 +17,7 @@ from geopipe.stats.partitions import blocks
 MOST_DESCRIBED = 6
 MOST_TRAITS = 3  # each way
 LEAST_TRAIT = 0.5
+CLOSED = "geometric mean, closed to 100%"
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,11 @@ class Centers:
         sentences = [f"{subjects[at]} (n = {self.sizes[at]:,}) {self._traits(at)}." for at in shown.tolist()]
         if len(shown) < len(subjects):
             sentences.append(f"The table of centres gives the other {len(subjects) - len(shown):,}.")
-        if self.kind != "mean" and np.abs(self.standing[shown]).max() >= LEAST_TRAIT:
+        quoted = np.abs(self.standing[shown]).max() >= LEAST_TRAIT
+        if quoted and self.kind == CLOSED:  # said first, or a share of some trace elements is read as a grade
+            lead = f"As shares of these {len(self.variables)} parts alone (closed geometric means), "
+            sentences[0] = lead + sentences[0][0].lower() + sentences[0][1:]
+        elif quoted and self.kind != "mean":
             sentences.append(f"Each value is the centre's {self.kind}.")
         return " ".join(sentences)
 
@@ -77,8 +82,11 @@ class Centers:
         clauses = []
         for sign, word in ((1, "rich" if amounts else "high"), (-1, "poor" if amounts else "low")):
             standing = np.round(sign * self.standing[group], 9)
-            order = np.argsort(-standing, kind="stable")[:MOST_TRAITS]
-            if traits := [self._trait(group, at) for at in order.tolist() if standing[at] >= LEAST_TRAIT]:
+            # Parts differ by ratios, so of those that stand out, the most enriched or depleted come first.
+            size = sign * np.log(self.values[group] / self.overall) if self.kind == CLOSED else standing
+            order = np.argsort(-np.round(size, 9), kind="stable")
+            order = order[standing[order] >= LEAST_TRAIT][:MOST_TRAITS]
+            if traits := [self._trait(group, at) for at in order.tolist()]:
                 clauses.append(f"{word} in {wording.listing(traits)}")
         return f"is {', and '.join(clauses)}" if clauses else "lies near the overall centre"
 
@@ -103,6 +111,6 @@ def sources(columns: Sequence[Variable], most: int = 4) -> str:
 def _kind(columns: Sequence[Column], variables: Sequence[Variable]) -> str:
     ratios = [lineage.log_ratio(column) for column in columns]
     if all(ratios) and all(variable.unit == "%" for variable in variables):
-        return "geometric mean, closed to 100%"
+        return CLOSED
     kinds = {lineage.mean_name(column) for column in columns}
     return kinds.pop() if len(kinds) == 1 else "mean, taken back to the original units"

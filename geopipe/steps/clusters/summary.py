@@ -16,6 +16,8 @@ from geopipe.stats.silhouettes import Silhouettes
 from geopipe.steps import Inputs, Refusal, Result, Table
 from geopipe.steps.clusters.centers import Centers, sources
 
+# By mean silhouette, at Kaufman and Rousseeuw's bounds.
+GRADES = ((0.7, "well-separated"), (0.5, "distinct"), (0.25, "moderately distinct"), (-2, "weakly separated"))
 FEW_ROWS = 30  # with fewer, even a wide gap is often missed
 
 
@@ -58,8 +60,7 @@ def distinctness(found: Silhouettes, apart: Separation) -> str:
     if found.mean > 1 - 1e-6:
         return f"The {n:,} rows fall into {k} clusters, each of rows that are all but identical ({width})."
     if len(apart.groups) > 1:
-        # The bounds are Kaufman and Rousseeuw's.
-        grade = "well-separated" if found.mean > 0.7 else "distinct" if found.mean > 0.5 else "weakly separated"
+        grade = next(word for least, word in GRADES if found.mean > least)
         joined = [f"{_named(group)} grade into one another" for group in apart.groups if len(group) > 1]
         if not joined:
             return f"The {n:,} rows fall into {k} {grade} clusters ({width}), with gaps in density between them.{small}"
@@ -74,11 +75,11 @@ def distinctness(found: Silhouettes, apart: Separation) -> str:
             f"or slices of one spread.{small}"
         )
     if len(apart.groups[0]) == 1:
-        return f"{start} there is no sign of real groups.{small}"
+        return f"{start} this only sets a few rows apart from the rest, and shows no real groups.{small}"
+    between = _named(apart.groups[0]) if apart.small else "them"
     return (
-        f"{start} there is no sign of real structure: no gap in density was found between "
-        f"{_named(apart.groups[0]) if apart.small else 'them'}, so they may be only slices of one continuous "
-        f"spread.{small}"
+        f"{start} there is no sign of real structure: no gap in density was found between {between}, so they may be "
+        f"slices of one continuous spread, or groups that overlap too much to show.{small}"
     )
 
 
