@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 import hashlib
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -86,7 +88,15 @@ def _read_file(file: File, source: Source, reading: Reading, declarations: Decla
             raise Refusal(hash_mismatch(digest.result().hexdigest()), "sha256")
         table = _parse(content, form, source, reading, declarations)
     reading.sha256 = digest.result().hexdigest()
+    if len(content) > text.CHUNK_BYTES:
+        _release_freed_memory()
     return table
+
+
+def _release_freed_memory() -> None:
+    """The GNU C library would keep what the parsing threads freed, about the file's size, until the process ends."""
+    with suppress(AttributeError, OSError, TypeError):  # on any other system
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _parse(content: bytes, form: Format, source: Source, reading: Reading, declarations: Declarations) -> RawTable:

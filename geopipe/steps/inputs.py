@@ -58,11 +58,18 @@ class Inputs:
     def optional(self, parameter: str) -> Column | None:
         return self.chosen[parameter][0] if parameter in self.chosen else None
 
-    def matrix(self, parameter: str = "columns") -> Array:
-        """A new array, a row for each specimen, laid out column by column."""
+    def matrix(self, parameter: str = "columns", copy: bool = True) -> Array:
+        """A row for each specimen, laid out column by column. Without `copy` it may be shared, and so read-only."""
         import numpy as np
 
-        return np.array([column.values for column in self.chosen[parameter]]).T
+        arrays = [column.values for column in self.chosen[parameter]]
+        block = arrays[0].base  # log-ratios are made side by side in one array
+        if not copy and isinstance(block, np.ndarray) and block.shape[1:] == arrays[0].shape:
+            shared = block[: len(arrays)]
+            shared.flags.writeable = False
+            if [row.ctypes.data for row in shared] == [a.ctypes.data for a in arrays]:
+                return np.asarray(shared.T)
+        return np.array(arrays).T
 
     def groups(self, parameter: str = "group") -> Groups:
         from geopipe.dataset.groups import Groups

@@ -63,7 +63,7 @@ class KMeans(Clustering):
         from geopipe.stats import kmeans, silhouettes
         from geopipe.steps.clusters import summary
 
-        points = data.matrix()
+        points = data.matrix(copy=False)
         counts = summary.possible_counts(points, self.k)
         seed, cloud = int(data.rng.integers(2**63)), kmeans.Cloud.of(points)
         # Each k has its own stream, so its clusters are the same whichever others are tried.
