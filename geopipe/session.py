@@ -27,7 +27,7 @@ def opened(
 ) -> Iterator[Recipe]:
     """A recipe file, a mapping, or a pack, which stays unpacked meanwhile."""
     if isinstance(recipe, Path) and recipe.suffix.lower() == ".zip":
-        from geopipe.sharing.unpacking import unpacked
+        from geopipe.recipe.pack import unpacked
 
         with unpacked(recipe) as pack:
             yield with_data(pack.recipe(params), data)

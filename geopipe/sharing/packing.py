@@ -17,7 +17,7 @@ from geopipe.figures.easel import Easel
 from geopipe.product import Options, Product
 from geopipe.recipe import document, params
 from geopipe.recipe.model import Recipe
-from geopipe.sharing.unpacking import FORMAT, INDEX, RESULTS, Pack, is_pack
+from geopipe.recipe.pack import FORMAT, INDEX, RESULTS, Pack, is_pack
 from geopipe.source_spec import Source
 from geopipe.sources.files import escapes
 

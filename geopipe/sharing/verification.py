@@ -15,8 +15,8 @@ from geopipe.figures.easel import Easel
 from geopipe.product import Options
 from geopipe.recipe import document, loading
 from geopipe.recipe.model import Recipe
+from geopipe.recipe.pack import RESULTS, unpacked
 from geopipe.sharing.comparison import Differences, Snapshot, compare, recipe_changes
-from geopipe.sharing.unpacking import RESULTS, unpacked
 from geopipe.sources import files
 
 
