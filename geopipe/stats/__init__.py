@@ -6,6 +6,7 @@ inside the functions that need them, and the common paths use `scipy.special`.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     Array = NDArray[Any]
 else:
     Array = Any
+
+Track = Callable[[range], Iterable[int]]  # shows progress through a loop; `iter` shows none
 
 
 class Undefined(ValueError):

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geopipe.stats import Array
+from geopipe.stats import Array, Track
 from geopipe.stats.components import Components, principal_components
 from geopipe.stats.descent import descend
-from geopipe.stats.maps import Track
 
 MOST_AXES = 20  # the network sees this many linear components
 MOST_ROWS = 3_000  # and is fitted to this many rows

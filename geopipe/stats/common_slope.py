@@ -11,6 +11,7 @@ import numpy as np
 from geopipe.stats import Array, axes
 from geopipe.stats.axes import Scatter
 from geopipe.stats.distributions import ChiSquare, F, Interval, T, p_value, t_interval
+from geopipe.stats.one_way import welch
 from geopipe.stats.summary import center
 
 CLEAR_SIGN = 0.05
@@ -71,14 +72,6 @@ def _mean_matched(wald: float, weights: Array, df: Array) -> Comparison:
     freedoms = len(df) - 1, int(df.sum()) + len(df) - 1
     statistic = wald / expected * freedoms[1] / max(freedoms[1] - 2, 1)
     return Comparison(statistic, freedoms, F(*freedoms).sf(statistic))
-
-
-def _welch(wald: float, weights: Array, df: Array) -> Comparison:
-    """The more cautious correction of Welch (1951), for weights that are rougher."""
-    count = len(weights)
-    doubt = float(((1 - weights / weights.sum()) ** 2 / df).sum()) / (count**2 - 1)
-    statistic = wald / (count - 1) / (1 + 2 * (count - 2) * doubt)
-    return Comparison(statistic, (count - 1, 1 / (3 * doubt)), F(count - 1, 1 / (3 * doubt)).sf(statistic))
 
 
 def _deviance(groups: Sequence[Scatter], method: str) -> Callable[[Array], Array]:
@@ -159,4 +152,5 @@ def jackknife_p(samples: Sequence[tuple[Array, Array]], method: str) -> float:
     weights = 1 / np.array(variances)
     if not (np.isfinite(weights) & (weights > 0)).all():
         return math.nan
-    return _welch(float(weights @ (slopes - weights @ slopes / weights.sum()) ** 2), weights, sizes - 2).p
+    statistic, null = welch(np.array(slopes), weights, sizes - 2)
+    return null.sf(statistic)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geopipe.stats import Array, Undefined
+from geopipe.stats import Array, Undefined, summary
 
 BLOCK_CELLS = 65_536  # a block stays in the processor's cache, and no centred copy of a long table is made
 NEGLIGIBLE = 1e-12  # of the largest: rounding error
@@ -25,9 +25,7 @@ class Components:
 
     @property
     def broken_stick(self) -> Array:
-        """The share that each axis would expect if the variance were split at random (Frontier 1976)."""
-        axes = len(self.eigenvalues)
-        return np.asarray(np.cumsum(1 / np.arange(axes, 0, -1))[::-1] / axes)
+        return summary.broken_stick(len(self.eigenvalues))
 
     def scores(self, points: Array, axes: int | None = None, *, overwrite: bool = False) -> Array:
         """(rows, axes), on at most the first `axes`. With `overwrite`, they take the place of `points` in memory."""

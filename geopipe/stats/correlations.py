@@ -6,16 +6,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from geopipe.stats import Array, association, kendall, serial
+from geopipe.stats import Array, Track, association, kendall, serial
 from geopipe.stats.summary import ranks
-
-Track = Callable[[range], Iterable[int]]
 
 
 @dataclass(frozen=True)

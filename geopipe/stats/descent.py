@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from scipy.optimize import minimize
-from threadpoolctl import ThreadpoolController
 
-from geopipe.stats import Array
-from geopipe.stats.maps import Track
+from geopipe.stats import Array, Track
+from geopipe.stats.threads import one_thread
 
 
 @dataclass(frozen=True)
@@ -18,11 +16,6 @@ class Minimum:
     at: Array
     value: float
     converged: bool
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def descend(
@@ -40,7 +33,7 @@ def descend(
         return value, gradient.ravel()
 
     # NumPy and SciPy each bring a BLAS, and over many small products their waiting threads crowd each other out.
-    with _thread_pools().limit(limits=1):
+    with one_thread():
         found = minimize(
             flat_objective,
             start.ravel(),

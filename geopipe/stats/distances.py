@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement
 
 import numpy as np
 
-from geopipe.stats import Array, Undefined
+from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.threads import one_thread
 
-Track = Callable[[Iterable[Any], int], Iterable[Any]]  # shows progress through so many items
 NAMES = {"euclidean": "Euclidean", "manhattan": "Manhattan", "canberra": "Canberra", "braycurtis": "Bray-Curtis"}
 TILE = 384  # rows each way: a tile of doubles stays in the processor's cache
-
-
-def untracked(items: Iterable[Any], total: int) -> Iterable[Any]:
-    return items
 
 
 def condensed(points: Array, metric: str = "euclidean") -> Array:
@@ -27,14 +23,22 @@ def condensed(points: Array, metric: str = "euclidean") -> Array:
     return distances
 
 
-def tiles(points: Array, metric: str = "euclidean", size: int = TILE) -> Iterator[tuple[slice, slice, Array]]:
+def tile_spans(rows: int, size: int, track: Track = iter) -> Iterator[tuple[slice, slice]]:
+    """The rows and columns of the tiles on and above the diagonal."""
+    spans = [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+    ticks = track(range(math.comb(len(spans) + 1, 2)))
+    return (pair for _, pair in zip(ticks, combinations_with_replacement(spans, 2), strict=True))
+
+
+def tiles(
+    points: Array, metric: str = "euclidean", size: int = TILE, track: Track = iter
+) -> Iterator[tuple[slice, slice, Array]]:
     """Rows, columns and their distances, for the tiles on and above the diagonal. A tile is the caller's to change.
 
     A tile on the diagonal (`rows == columns`) holds each of its pairs twice.
     """
     points = _checked(points, metric)
-    spans = [slice(start, min(start + size, len(points))) for start in range(0, len(points), size)]
-    pairs = ((rows, columns) for at, rows in enumerate(spans) for columns in spans[at:])
+    pairs = tile_spans(len(points), size, track)
     if metric != "euclidean":
         from scipy.spatial.distance import cdist
 
@@ -53,14 +57,9 @@ def tiles(points: Array, metric: str = "euclidean", size: int = TILE) -> Iterato
         yield rows, columns, tile
 
 
-def tile_count(rows: int, size: int = TILE) -> int:
-    across = -(-rows // size)
-    return across * (across + 1) // 2
-
-
 @one_thread()
 def distance_sums(
-    points: Array, partitions: Sequence[Array], metric: str, squared: bool = False, track: Track = untracked
+    points: Array, partitions: Sequence[Array], metric: str, squared: bool = False, track: Track = iter
 ) -> list[Array]:
     """For each partition, (rows, groups): the sum of a row's distances to the rows of each group."""
     order = np.lexsort(partitions[::-1])  # so that a tile meets few groups
@@ -72,7 +71,7 @@ def distance_sums(
         present = np.unique(span)
         members.append((present, (span == present[:, None, None]).any(axis=1).astype(float)))
     sums = np.zeros((starts[-1], len(points)))
-    for rows, columns, tile in track(tiles(points[order], metric), tile_count(len(points))):
+    for rows, columns, tile in tiles(points[order], metric, track=track):
         if squared:
             tile *= tile
         present, belongs = members[rows.start // TILE]

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
 
-from geopipe.stats import Array, Undefined
+from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.axes import slope_of
 from geopipe.stats.summary import center
 
-Track = Callable[[range], Iterable[int]]
 BLOCK_ROWS = 4096
 DRAWS_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-
 import numpy as np
 
-from geopipe.stats import Array, Undefined
+from geopipe.stats import Array, Track, Undefined
 
-Track = Callable[[range], Iterable[int]]
 SAME = 1e-9  # of the widest range: rows this close differ by rounding error
 BLOCK_CELLS = 250_000
 

@@ -8,10 +8,9 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import pdist, squareform
 
-from geopipe.stats import Array, Undefined
+from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.components import principal_coordinates
 from geopipe.stats.descent import Minimum, descend
-from geopipe.stats.maps import Track
 
 MOST_ITERATIONS = 300
 ROUGH, FINE = 1e-5, 1e-10  # the least gain in stress in an iteration: for every start, then for the best

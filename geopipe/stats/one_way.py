@@ -12,6 +12,14 @@ from geopipe.stats.distributions import F
 from geopipe.stats.summary import center
 
 
+def welch(estimates: Array, weights: Array, df: Array) -> tuple[float, F]:
+    """Welch's (1951) test that the estimates agree. Each weight is one over a variance with that many df."""
+    k, shares = len(weights), weights / weights.sum()
+    spread = float(weights @ (estimates - shares @ estimates) ** 2) / (k - 1)
+    doubt = float(((1 - shares) ** 2 / df).sum()) / (k * k - 1)
+    return spread / (1 + 2 * (k - 2) * doubt), F(k - 1, 1 / (3 * doubt))
+
+
 @dataclass(frozen=True)
 class Pairs:
     """Each sample minus each later one, in the order of `numpy.triu_indices`. All are adjusted for their number."""
@@ -61,11 +69,7 @@ class OneWay:
 
     def welch(self) -> tuple[float, F]:
         """The same, for samples that each vary."""
-        k, weights = len(self.sizes), 1 / self.mean_variances
-        shares = weights / weights.sum()
-        spread = float(weights @ (self.offsets - shares @ self.offsets) ** 2) / (k - 1)
-        doubt = float(((1 - shares) ** 2 / (self.sizes - 1)).sum()) / (k * k - 1)
-        return spread / (1 + 2 * (k - 2) * doubt), F(k - 1, 1 / (3 * doubt))
+        return welch(self.offsets, 1 / self.mean_variances, self.sizes - 1)
 
     @property
     def welch_is_liberal(self) -> bool:

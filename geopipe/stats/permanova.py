@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from geopipe.stats import Array, Undefined
-from geopipe.stats.distances import Track, tiles, untracked
+from geopipe.stats import Array, Track, Undefined
+from geopipe.stats.distances import tiles
 from geopipe.stats.partitions import MOST_DENSE_GROUPS, group_means, indicator, squares_about
 from geopipe.stats.threads import one_thread
 
@@ -79,7 +79,7 @@ class Permanova:
 
 
 @one_thread()
-def permanova(space: Space, labels: Array, permutations: int, rng: Generator, track: Track = untracked) -> Permanova:
+def permanova(space: Space, labels: Array, permutations: int, rng: Generator, track: Track = iter) -> Permanova:
     sizes, n = np.bincount(labels), len(labels)
     df = len(sizes) - 1, n - len(sizes)
     total = float(space.within(np.zeros((1, n), int), np.array([n]))[0, 0])
@@ -89,8 +89,7 @@ def permanova(space: Space, labels: Array, permutations: int, rng: Generator, tr
     sparse_sums = space.euclidean and len(sizes) > MOST_DENSE_GROUPS
     cells = max(n, len(sizes) * space.table.shape[1]) if sparse_sums else len(sizes) * max(space.table.shape)
     batch = max(1, BATCH_CELLS // cells)
-    starts = range(0, permutations, batch)
-    for start in track(starts, len(starts)):
+    for start in track(range(0, permutations, batch)):
         shuffles = np.tile(labels.astype(np.intp), (min(batch, permutations - start), 1))
         found.append(space.within(rng.permuted(shuffles, axis=1, out=shuffles), sizes))
     within = np.maximum(np.concatenate(found), 1e-15 * total / len(sizes))

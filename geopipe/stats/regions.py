@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from geopipe.stats import Array, Undefined
+from geopipe.stats.components import orientation
 from geopipe.stats.distributions import F
 
 
@@ -65,5 +66,5 @@ def fit(points: Array, kind: Literal["prediction", "mean"]) -> Region:
             "that is proportional to another, or add rows that differ."
         )
     axes = axes[:, ::-1]
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])
+    axes *= orientation(axes)
     return Region(kind, len(points), points.mean(axis=0), axes, np.sqrt(variances[::-1]))

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from geopipe.stats import Array
+from geopipe.stats import Array, Track
 from geopipe.stats.components import principal_components
 from geopipe.stats.descent import descend
-from geopipe.stats.maps import Track
+from geopipe.stats.distances import tile_spans
 
 TILE = 256  # a few tiles fit in the processor's cache
 MOST_ITERATIONS = 500
@@ -28,17 +27,10 @@ class SammonMap:
     converged: bool
 
 
-def _tiles(n: int) -> Iterator[tuple[slice, slice]]:
-    """Those on and above the diagonal."""
-    for top in range(0, n, TILE):
-        for left in range(top, n, TILE):
-            yield slice(top, top + TILE), slice(left, left + TILE)
-
-
 def stresses(points: Array, *maps: Array) -> list[float]:
     """Σ (δ - d)² / δ over Σ δ for each map, in double precision."""
     errors, total = np.zeros(len(maps)), 0.0
-    for rows, others in _tiles(len(points)):
+    for rows, others in tile_spans(len(points), TILE):
         true = cdist(points[rows], points[others])
         share = 0.5 if rows == others else 1.0
         total += share * true.sum()
@@ -53,7 +45,7 @@ class _Misfit:
     def __init__(self, points: Array) -> None:
         self.tiles = []
         self.stiffness = np.zeros(len(points))  # Σ 1/δ: how tightly each point is held
-        spans = list(_tiles(len(points)))
+        spans = list(tile_spans(len(points), TILE))
         store = np.empty((len(spans), TILE * TILE), np.float32)  # one block, which cannot fragment the heap
         for (rows, others), space in zip(spans, store, strict=True):
             exact = cdist(points[rows], points[others])

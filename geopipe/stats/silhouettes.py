@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geopipe.stats import Array
-from geopipe.stats.distances import Track, distance_sums, untracked
+from geopipe.stats import Array, Track
+from geopipe.stats.distances import distance_sums
 from geopipe.stats.partitions import stratified_rows
 
 MOST_EXACT_ROWS = 20_000
@@ -40,7 +40,7 @@ class Silhouettes:
 
 
 def silhouettes(
-    points: Array, partitions: Sequence[Array], metric: str = "euclidean", track: Track = untracked
+    points: Array, partitions: Sequence[Array], metric: str = "euclidean", track: Track = iter
 ) -> list[Silhouettes]:
     """Exact. A row that is alone in its cluster has a width of 0."""
     found = []

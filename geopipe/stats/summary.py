@@ -73,6 +73,11 @@ def ranks(values: Array) -> tuple[Array, Array]:
     return ranked, sizes
 
 
+def broken_stick(pieces: int) -> Array:
+    """The shares expected, largest first, when a whole is broken at random (Frontier 1976)."""
+    return np.asarray(np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] / pieces)
+
+
 def mean_direction(degrees: Array, period: float) -> tuple[float, float]:
     """The mean in [0, period) and the mean resultant length. The mean is NaN if the directions cancel."""
     resultant = np.exp(2j * np.pi * degrees / period).mean()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,12 +11,13 @@ from threadpoolctl import ThreadpoolController
 
 
 @cache
-def _pools() -> ThreadpoolController:
+def _pools(with_scipy: bool) -> ThreadpoolController:
+    """A controller knows only the libraries that were loaded when it was made, and SciPy brings a BLAS of its own."""
     return ThreadpoolController()
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """For NumPy's products. It also serves as a decorator."""
-    with _pools().limit(limits=1, user_api="blas"):
+    """For the products of NumPy and SciPy. It also serves as a decorator."""
+    with _pools("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"):
         yield

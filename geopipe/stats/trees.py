@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from geopipe.stats import Array
-from geopipe.stats.distances import Track, condensed, tile_count, tiles, untracked
+from geopipe.stats import Array, Track
+from geopipe.stats.distances import condensed, tiles
 from geopipe.stats.partitions import numbered_by_size
 from geopipe.stats.threads import one_thread
 
@@ -51,7 +51,7 @@ def cuts(merges: Array, counts: Sequence[int]) -> list[Array]:
 
 
 @one_thread()
-def cophenetic(points: Array, merges: Array, metric: str = "euclidean", track: Track = untracked) -> float | None:
+def cophenetic(points: Array, merges: Array, metric: str = "euclidean", track: Track = iter) -> float | None:
     """The correlation between the rows' distances and the heights at which they join. None if either is constant.
 
     With the rows in the tree's order, two join at the latest merge between them, so a tile needs no walk of the tree.
@@ -62,7 +62,7 @@ def cophenetic(points: Array, merges: Array, metric: str = "euclidean", track: T
     pairs = sizes[merges[:, :2].astype(int)].prod(axis=1)
     heights = merges[:, 2] - merges[:, 2] @ pairs / pairs.sum()
     total = squares = products = 0.0
-    for rows, columns, tile in track(tiles(points[np.argsort(places)], metric), tile_count(len(points))):
+    for rows, columns, tile in tiles(points[np.argsort(places)], metric, track=track):
         if rows == columns:
             tile = np.triu(tile, 1)
             before = np.roll(joins[rows], 1)

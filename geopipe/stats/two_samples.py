@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from geopipe.stats import Array, Undefined
-from geopipe.stats.distributions import F
-from geopipe.stats.summary import Moments, center
+from geopipe.stats.one_way import OneWay
+from geopipe.stats.summary import Moments
 
 
 @dataclass(frozen=True)
@@ -43,23 +43,14 @@ def between(a: Moments, b: Moments, equal_variance: bool) -> Difference:
     return Difference(estimate, math.sqrt(total), welch_df, estimate / math.sqrt(pooled))
 
 
-def sums_of_squares(samples: list[Array]) -> tuple[float, float]:
-    """Between and within the samples."""
-    origin = samples[0][0]  # subtracted first, so that the means keep the digits in which they differ
-    centred = [center(sample - origin) for sample in samples]
-    means, sizes = np.array([mean for mean, _ in centred]), np.array([len(sample) for sample in samples])
-    spread = means - sizes @ means / sizes.sum()
-    return float(sizes @ spread**2), math.fsum(float(deviations @ deviations) for _, deviations in centred)
-
-
 def brown_forsythe(samples: list[Array], alternative: str = "two-sided") -> float | None:
     """The p-value for equal spread: an analysis of variance of the distances from each sample's median."""
     distances = [np.abs(sample - np.median(sample)) for sample in samples]
-    among, within = sums_of_squares(distances)
-    df = len(samples) - 1, sum(map(len, samples)) - len(samples)
-    if within <= 1e-20 * among:
+    layout = OneWay.of(distances)
+    if layout.within <= 1e-20 * layout.between:
         return None
-    p = F(*df).sf(among / df[0] / (within / df[1]))
+    statistic, null = layout.fisher()
+    p = null.sf(statistic)
     if alternative == "two-sided":
         return p
     return p / 2 if (distances[0].mean() > distances[1].mean()) == (alternative == "greater") else 1 - p / 2

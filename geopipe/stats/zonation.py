@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from geopipe.stats import Array
+from geopipe.stats import Array, Track, summary
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,7 @@ class Zonation:
 
     @property
     def broken_stick(self) -> Array:
-        """The shares expected if the total were broken at random into as many pieces as there are splits."""
-        pieces = len(self.gains)
-        return np.asarray(np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] / pieces)
+        return summary.broken_stick(len(self.gains))
 
     @property
     def supported(self) -> int:
@@ -34,7 +31,7 @@ class Zonation:
         return 1 + int(np.argmin(np.append(self.shares > self.broken_stick, False)))
 
 
-def coniss(rows: Array, track: Callable[[range], Iterable[int]] = iter) -> Zonation:
+def coniss(rows: Array, track: Track = iter) -> Zonation:
     """The cheapest merge comes off a heap, and changes only two others, so this takes n log n. Ties go to the top."""
     n = len(rows)
     means = list(np.array(rows - rows.mean(axis=0), order="C"))  # of each zone, under its first row
