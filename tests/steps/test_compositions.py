@@ -191,3 +191,15 @@ def test_region_refusals():
 def test_regions_notice_a_trend_down_a_core():
     step = {"type": "confidence_region", "columns": "sand..clay", "kind": "mean"}
     assert not last(CLASSIC / "arctic_lake.csv", step, source={"order": "depth"})["checks"]["independence"]["passed"]
+
+
+def test_influence_fails_for_a_wild_row_but_not_for_a_small_sample():
+    step = {"type": "compositional_regression", "columns": ["a", "b", "c"], "x": "x"}
+    rng = np.random.default_rng(1)
+    clean = [{"x": rng.normal(size=6)} | dict(zip("abc", rng.lognormal(size=(3, 6)), strict=True)) for _ in range(40)]
+    checks = [last(data, step)["checks"]["influence"] for data in clean]
+    assert sum("no more than is usual" in check["message"] for check in checks) > 5
+    assert sum(not check["passed"] for check in checks) <= 6
+    wild = {"x": [*range(11), 30]} | dict(zip("abc", rng.lognormal(0, 0.1, (3, 12)), strict=True))
+    wild["a"][-1] = 500
+    assert not last(wild, step)["checks"]["influence"]["passed"]

@@ -40,14 +40,14 @@ def distance_name(distance: Distance) -> str:
     return NAMES[distance]
 
 
-def distance_needs(distance: Distance, others: dict[str, Role], constant: bool = False) -> Needs:
+def distance_needs(distance: Distance, others: dict[str, Role], constant: bool = False, least: int = 1) -> Needs:
     """Bray-Curtis and Canberra distances are ratios of amounts: no log-ratios, and an absent taxon does no harm."""
     if distance in ("euclidean", "manhattan"):
-        roles = {"columns": Numbers(coordinates="clr", constant=constant)} | others
+        roles = {"columns": Numbers(least=least, coordinates="clr", constant=constant)} | others
         return Needs(roles, least_rows=3, closure="geometry", distances=True)
     if distance == "canberra":
-        return Needs({"columns": Numbers(constant=True)} | others, least_rows=3, closure="geometry")
-    return Needs({"columns": Numbers(constant=True, sign="nonnegative")} | others, least_rows=3)
+        return Needs({"columns": Numbers(least=least, constant=True)} | others, least_rows=3, closure="geometry")
+    return Needs({"columns": Numbers(least=least, constant=True, sign="nonnegative")} | others, least_rows=3)
 
 
 class Clustering(Step):

@@ -79,6 +79,7 @@ class Anova(Step):
     def run(self, data: Inputs) -> Result:
         from geopipe.charts.null import null_figure
         from geopipe.charts.samples import mean_marks
+        from geopipe.stats.least_squares import anova_table
         from geopipe.stats.one_way import OneWay
         from geopipe.stats.summary import moments
 
@@ -90,7 +91,7 @@ class Anova(Step):
                 "vary. Use `variance: equal` or `rank_test`, or leave such groups out with `levels`."
             )
         statistic, null = layout.fisher() if self.pooled else layout.welch()
-        sums = _sums(layout)
+        sums = anova_table(layout.between, layout.df[0], layout.within, layout.df[1])
         eta2 = sums["model"]["ss"] / sums["total"]["ss"]
         means = dict(zip(samples.names, (m.mean for m in summaries), strict=True))
         measure, group = data.column().title, data.column("group").title
@@ -157,12 +158,6 @@ class Anova(Step):
             )
             sizes = assumptions.failed("group_sizes", reason, by_other_test)
         return [assumptions.normality(samples.by_phrase(), by_ranks), sizes]
-
-
-def _sums(layout: OneWay) -> dict[str, dict[str, Any]]:
-    between, within, (model, error) = layout.between, layout.within, layout.df
-    parts = {"model": (between, model), "error": (within, error), "total": (between + within, model + error)}
-    return {name: {"ss": ss, "df": df, "ms": ss / df} for name, (ss, df) in parts.items()}
 
 
 def _sums_table(sums: dict[str, dict[str, Any]], pooled: bool) -> Table:

@@ -5,15 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from geopipe import wording
-from geopipe.dataset import lineage
 from geopipe.dataset.column import Array
 from geopipe.results import Check
 from geopipe.stats import Undefined, joint_regression, least_squares
 from geopipe.stats.joint_regression import JointFit
 from geopipe.stats.summary import ranks
 from geopipe.steps import assumptions
-from geopipe.steps.compositions.trend_figures import value_in_words
 from geopipe.steps.inputs import Inputs
+from geopipe.steps.relations import predictions
 
 CHECKED_AXES = 10
 
@@ -44,13 +43,16 @@ def checks(data: Inputs, fit: JointFit, ratios: Array, at: Array) -> tuple[list[
 
     scores = (fit.residuals @ axes).T[: CHECKED_AXES * (main.residual_df > 1)]
     samples = {f"residual PC{i} scores": values for i, values in enumerate(scores, 1)}
+    cooks = fit.cooks()
     found = [
         assumptions.linearity(main, by_ranks),
         assumptions.normality(samples, by_ranks),
         assumptions.constant_variance(main, by_ranks),
-        assumptions.influence(fit.cooks(), data.rows, without),
+        assumptions.influence(cooks, data.rows, without, cooks.max() > 1 and _unusual(fit, predictors, ratios)),
     ]
-    return found + [_extrapolation(data, at)] * bool(len(at)), main.residuals
+    if len(at):
+        found.append(predictions.extrapolation(map(predictions.beyond, data.columns("x"), at.T)))
+    return found, main.residuals
 
 
 def _rank_opinion(data: Inputs, fit: JointFit, ratios: Array) -> str:
@@ -66,12 +68,7 @@ def _rank_opinion(data: Inputs, fit: JointFit, ratios: Array) -> str:
     return wording.second_opinion(method, pillai.p, data.alpha) if pillai else ""
 
 
-def _extrapolation(data: Inputs, at: Array) -> Check:
-    for x, values in zip(data.columns("x"), at.T, strict=True):
-        low, high = x.values.min(), x.values.max()
-        if len(beyond := values[(values < low) | (values > high)]):
-            listed = wording.listing((value_in_words(x, value) for value in beyond[:20]), 20)
-            title = (lineage.original(x) or x).title
-            span = f"{value_in_words(x, low)} to {value_in_words(x, high)}"
-            return Check("extrapolation", False, f"Predicting at {title} = {listed} goes beyond the data ({span}).")
-    return Check("extrapolation", True, "Every prediction is within the range of each predictor.")
+def _unusual(fit: JointFit, predictors: list[Array], ratios: Array) -> bool:
+    """The joint Cook's distance is the mean of those along the residuals' axes, so each is judged as a line's is."""
+    axes = fit.axes(fit.error)[1].T
+    return any(assumptions.dominant(least_squares.fit(predictors, ratios @ axis), len(axes)) for axis in axes)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.dataset import lineage, log_ratios
-from geopipe.dataset.column import Array, Column
+from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
 from geopipe.results import Result, Table, Test
 from geopipe.stats import joint_regression, least_squares
@@ -19,6 +18,7 @@ from geopipe.stats.joint_regression import JointFit
 from geopipe.steps.compositions import shares, trend_checks
 from geopipe.steps.compositions.trend_figures import TrendFigures, path, value_in_words
 from geopipe.steps.inputs import Inputs
+from geopipe.steps.relations import design, predictions
 
 MOST_WORDED = 3
 
@@ -63,10 +63,7 @@ def _fit(data: Inputs, ratios: Array) -> JointFit:
     try:
         fit = joint_regression.fit([x.values for x in predictors], ratios)
     except least_squares.Collinear as collinear:
-        names = wording.listing(f"'{predictors[index].name}'" for index in collinear.columns)
-        raise Refusal(
-            f"{names} are exactly collinear, so their effects cannot be told apart. Leave one out.", "x"
-        ) from None
+        raise design.collinearity([predictors[index] for index in collinear.columns], "x") from None
     shares.refuse_one_composition(float(np.trace(fit.total)) / data.n)
     return fit
 
@@ -121,12 +118,6 @@ def _slopes(data: Inputs, coefficients: dict[str, dict[str, Any]], bottom: int) 
     return f"The {'slopes are' if len(slopes) > 1 else 'slope is'} {wording.listing(slopes)}."
 
 
-def _place(predictors: Sequence[Column], point: Array) -> str:
-    pairs = zip(predictors, point, strict=True)
-    places = dict.fromkeys(f"{(lineage.original(x) or x).title} = {value_in_words(x, value)}" for x, value in pairs)
-    return wording.listing(places, 4)
-
-
 def _predict(result: Result, data: Inputs, at: Array, predicted: Array) -> None:
     parts, predictors = data.columns(), data.columns("x")
     result.values["predictions"] = [shares.by_part(parts, row) for row in predicted]
@@ -135,4 +126,5 @@ def _predict(result: Result, data: Inputs, at: Array, predicted: Array) -> None:
     rows = np.column_stack([*originals, predicted]).tolist()
     result.tables.append(Table.of_rows("predictions", "The predicted compositions.", headings, rows))
     if len(at) == 1:
-        result.finding += f" At {_place(predictors, at[0])}, it predicts {shares.in_words(parts, predicted[0])}."
+        place = wording.listing(dict.fromkeys(map(predictions.setting, predictors, at[0])), 4)
+        result.finding += f" At {place}, it predicts {shares.in_words(parts, predicted[0])}."

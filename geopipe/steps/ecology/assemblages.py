@@ -11,13 +11,15 @@ if TYPE_CHECKING:
 
 
 def row_totals(data: Inputs) -> Array:
-    """Refuses an empty row, which has no proportions."""
     first, *others = (column.values for column in data.columns())
     totals: Array = sum(others, first)
-    if (empty := totals == 0).any():
+    return totals
+
+
+def refuse_barren_rows(data: Inputs) -> None:
+    if (empty := row_totals(data) == 0).any():
         raise Refusal(
             f"Every column is zero in {data.rows.locate(empty)}, so there are no proportions to take. Leave barren "
             "samples out with `filter` or `where`.",
             "columns",
         )
-    return totals

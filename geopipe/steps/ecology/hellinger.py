@@ -4,7 +4,7 @@ from pydantic import Field
 
 from geopipe import wording
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step, literature
-from geopipe.steps.ecology.assemblages import row_totals
+from geopipe.steps.ecology.assemblages import refuse_barren_rows, row_totals
 
 
 class Hellinger(Step):
@@ -36,6 +36,7 @@ class Hellinger(Step):
     def run(self, data: Inputs) -> Result:
         from geopipe.dataset.variable import Rescaled
 
+        refuse_barren_rows(data)
         to_percent = 100 / row_totals(data)
         added = [
             data.rescaled(c.but(values=c.values * to_percent), Rescaled("root_share", c.facts()), f"√{c.title}")

@@ -56,7 +56,7 @@ class Analyte:
     unit: str | None  # as declared, else as its name says
 
 
-def split_unit(name: str) -> tuple[str, str | None]:
+def formula_and_unit(name: str) -> tuple[str, str | None]:
     """`La_ppm` and `LA (PPM)` are a formula and a unit. Any other name is returned whole."""
     from geopipe.dataset import units
 
@@ -70,7 +70,7 @@ def analyte(variable: Variable) -> Analyte | None:
 
     source = lineage.root(variable)
     for name in (source.name, source.label):
-        formula, unit = split_unit(name)
+        formula, unit = formula_and_unit(name)
         symbol, share = OXIDES.get(formula.casefold(), (formula.capitalize(), 1.0))
         if symbol in ABUNDANCES:
             return Analyte(symbol, share, source.unit or unit)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from geopipe import wording
 from geopipe.steps import Check, Color, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
-from geopipe.steps.geochemistry.elements import split_unit
+from geopipe.steps.geochemistry.elements import formula_and_unit
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
@@ -100,7 +100,7 @@ class Tas(Step):
     def _oxide(self, data: Inputs, key: str) -> Column:
         """By its name, which may carry a unit: `SiO2_pct`, `SIO2(WT%)`."""
         name: str = getattr(self, key)
-        fits = [column for column in data.columns() if split_unit(column.name)[0].casefold() == name.casefold()]
+        fits = [column for column in data.columns() if formula_and_unit(column.name)[0].casefold() == name.casefold()]
         return fits[0] if len(fits) == 1 else data.columns()[data.position_of(name, key)]
 
     def _magnesium(self, data: Inputs, totals: Array) -> Check:
@@ -123,7 +123,7 @@ class Tas(Step):
 def _totals(data: Inputs, totals: Array) -> Check:
     import numpy as np
 
-    if extras := [c.title for c in data.columns() if NOT_AN_OXIDE.fullmatch(split_unit(c.name)[0])]:
+    if extras := [c.title for c in data.columns() if NOT_AN_OXIDE.fullmatch(formula_and_unit(c.name)[0])]:
         message = f"The closure includes {wording.listing(extras)}, but the fields are for volatile-free oxides alone."
         return Check("totals", False, message)
     typical = float(np.median(totals))

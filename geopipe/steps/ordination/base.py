@@ -9,11 +9,13 @@ from pydantic import Field
 
 from geopipe import wording
 from geopipe.steps import Cells, Color, Inputs, Names, Needs, Numbers, Refusal, Step
+from geopipe.steps.needs import Role
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
 
 MOST_DIMENSIONS = 10
+MARKS: dict[str, Role] = {"color": Color(), "label": Cells(typed=True)}
 VENNA_KASKI = (
     "Venna, J. and Kaski, S. (2001). Neighborhood preservation in nonlinear projection methods: an experimental "
     "study. Artificial Neural Networks, ICANN 2001, 485–491."
@@ -28,7 +30,7 @@ class Ordination(Step):
     label: str | None = Field(None, description="A column that names the points in the map, as far as there is room.")
 
     def needing(self, columns: Numbers, **more: Any) -> Needs:
-        return Needs({"columns": columns, "color": Color(), "label": Cells()}, **more)
+        return Needs({"columns": columns} | MARKS, **more)
 
     def euclidean_needs(self, **more: Any) -> Needs:
         return self.needing(Numbers(least=2, coordinates="clr"), closure="geometry", distances=True, **more)
@@ -51,13 +53,4 @@ def refuse_more_dimensions(dimensions: int, most: int) -> None:
             f"These data vary in only {wording.count(most, 'independent direction')}, so they cannot fill "
             f"{dimensions}. Lower `dimensions`, or add columns.",
             "dimensions",
-        )
-
-
-def refuse_barren_rows(data: Inputs, amounts: Array) -> None:
-    if (barren := amounts.max(axis=1) == 0).any():
-        raise Refusal(
-            f"Every column is zero in {data.rows.locate(barren)}, which leaves no proportions to compare. Leave barren "
-            "samples out with `where` or `filter`.",
-            "columns",
         )

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from geopipe import wording
 from geopipe.steps import Inputs, Needs, Numbers, Result, Table
-from geopipe.steps.ordination.base import Ordination, axis_names, refuse_barren_rows, score_columns
+from geopipe.steps.ecology.assemblages import refuse_barren_rows
+from geopipe.steps.ordination.base import Ordination, axis_names, score_columns
 
 if TYPE_CHECKING:
     from geopipe.stats import correspondence
@@ -61,8 +62,8 @@ class Correspondence(Ordination):
         from geopipe.stats.correspondence import correspondence
         from geopipe.steps.ordination import drawing, reading
 
+        refuse_barren_rows(data)
         table = data.matrix()
-        refuse_barren_rows(data, table)
         present = table.max(axis=0) > 0
         every = list(zip(reading.plain_names(data.columns()), present.tolist(), strict=True))
         names, absent = ([name for name, seen in every if seen == wanted] for wanted in (True, False))

@@ -1,13 +1,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Check, Inputs, Needs, Numbers, Result
-from geopipe.steps.ordination.base import MOST_DIMENSIONS, Ordination, axis_names, refuse_barren_rows, score_columns
+from geopipe.steps import Check, Inputs, Needs, Result
+from geopipe.steps.clusters.options import Distance, distance_needs
+from geopipe.steps.ecology.assemblages import refuse_barren_rows
+from geopipe.steps.ordination.base import MARKS, MOST_DIMENSIONS, Ordination, axis_names, score_columns
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array
@@ -55,18 +58,14 @@ class Nmds(Ordination):
           - {type: nmds, columns: Brachy..Trimalc2, color: shrubs, starts: 10}
     """
 
-    distance: Literal["braycurtis", "euclidean", "manhattan", "canberra"] = Field(
-        "braycurtis", description="The dissimilarity between two rows."
-    )
+    distance: Distance = Field("braycurtis", description="The dissimilarity between two rows.")
     dimensions: int = Field(2, ge=1, le=MOST_DIMENSIONS, description="How many axes the map has.")
     starts: int = Field(20, ge=1, le=1000, description="The first is from principal coordinates, the others random.")
 
     def needs(self) -> Needs:
         instead = "Use `correspondence`, or `pca` after `hellinger`, which take any number."
-        limits = {"least_rows": 2 * self.dimensions + 2, "most_rows": 3_000, "instead": instead}
-        if self.distance == "braycurtis":
-            return self.needing(Numbers(least=2, constant=True, sign="nonnegative"), **limits)
-        return self.euclidean_needs(**limits)
+        needs = distance_needs(self.distance, MARKS, least=2)
+        return replace(needs, least_rows=2 * self.dimensions + 2, most_rows=3_000, instead=instead)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.stats import distances
@@ -76,7 +75,7 @@ class Nmds(Ordination):
 
         points, name = data.matrix(), distances.NAMES[self.distance]
         if self.distance == "braycurtis":
-            refuse_barren_rows(data, points)
+            refuse_barren_rows(data)
         dissimilarities = distances.condensed(points, self.distance)
         found = nmds(dissimilarities, self.dimensions, self.starts, data.rng, data.track)
         places = upright(found.places, points)

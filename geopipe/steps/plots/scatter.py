@@ -20,9 +20,9 @@ MOST_LABELS = 25
 class Scatter(Step):
     """Plot one column against another, or several against one, as in a Harker diagram.
 
-    With `equal: true` it is a map. Censored cells are hollow triangles at their limit, pointing to where the value
-    lies. A figure holds up to 36 panels. Past 80 rows only the 25 outermost points are labelled, and past 10,000 the
-    points are drawn as a density.
+    With `equal: true` it is a map of projected coordinates; one of longitude and latitude is stretched east to west.
+    Censored cells are hollow triangles at their limit, pointing to where the value lies. A figure holds up to 36
+    panels. Past 80 rows only the 25 outermost points are labelled, and past 10,000 the points are drawn as a density.
     """
 
     heading = "Scatter plot"
@@ -38,7 +38,10 @@ class Scatter(Step):
     color: str | None = Field(None, description="A column of groups, or of numbers to shade by.")
     label: str | None = Field(None, description="A column to write beside the points.")
     log: Literal["x", "y", "both"] | None = Field(None, description="Which axes are logarithmic.")
-    equal: bool = Field(False, description="Give both axes the same scale, as a map needs.")
+    equal: bool = Field(
+        False,
+        description="Give both axes the same scale, as a map needs. It does not correct for latitude.",
+    )
 
     @model_validator(mode="after")
     def _axes_can_be_equal(self) -> Self:
@@ -47,7 +50,9 @@ class Scatter(Step):
         return self
 
     def needs(self) -> Needs:
-        return Needs({"x": plot.ANYTHING, "y": plot.ANYTHING, "color": Color(), "label": Cells()}, missing="some")
+        return Needs(
+            {"x": plot.ANYTHING, "y": plot.ANYTHING, "color": Color(), "label": Cells(typed=True)}, missing="some"
+        )
 
     def run(self, data: Inputs) -> Result:
         from geopipe.charts.placing import place

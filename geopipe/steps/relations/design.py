@@ -63,11 +63,14 @@ def fit(terms: Sequence[Term], y: Array, key: str) -> Fit:
     try:
         return least_squares.fit([term.values for term in terms], y)
     except Collinear as collinear:
-        columns = list(dict.fromkeys(terms[index].column for index in collinear.columns))
-        names = wording.listing((f"'{column.name}'" for column in columns), 20)
-        clr = any((ratio := lineage.log_ratio(column)) and ratio.kind == "clr" for column in columns)
-        raise Refusal(
-            f"{names} are exactly collinear: one can be calculated from the rest, so their effects cannot be told "
-            f"apart. {'Use `ilr` in place of `clr`, whose columns sum to zero' if clr else 'Leave one of them out'}.",
-            key,
-        ) from None
+        raise collinearity([terms[index].column for index in collinear.columns], key) from None
+
+
+def collinearity(columns: Sequence[Column], key: str) -> Refusal:
+    names = wording.listing((f"'{column.name}'" for column in dict.fromkeys(columns)), 20)
+    clr = any((ratio := lineage.log_ratio(column)) and ratio.kind == "clr" for column in columns)
+    return Refusal(
+        f"{names} are exactly collinear: one can be calculated from the rest, so their effects cannot be told "
+        f"apart. {'Use `ilr` in place of `clr`, whose columns sum to zero' if clr else 'Leave one of them out'}.",
+        key,
+    )

@@ -48,7 +48,7 @@ def add_predictions(
     result.values["predictions"] = found
     result.finding += f" {sentence}"
     result.tables.append(table)
-    result.checks.append(_extrapolation(fit, rows, [text for text in outside if text]))
+    result.checks.append(_extrapolation(fit, rows, outside))
 
 
 def _read(given: Mapping[str, str | float], columns: list[Column], terms: list[Term]) -> Point:
@@ -90,11 +90,12 @@ def _level(value: str | float, terms: list[Term]) -> str:
 
 
 def _extrapolation(fit: Fit, rows: Array, outside: list[str]) -> Check:
-    if outside:
-        return Check("extrapolation", False, f"Predicting at {wording.listing(outside, 3)} is an extrapolation.")
+    check = predictions.extrapolation(outside)
+    if not check.passed:
+        return check
     leverage = (((rows - fit.means) @ fit.unmix) ** 2).sum(axis=1) + 1 / fit.n
     if not len(hidden := np.flatnonzero(leverage > fit.leverage.max() * (1 + 1e-6)) + 1):
-        return Check("extrapolation", True, "Every prediction lies within the data.")
+        return check
     subject = f"Prediction{'s' * (len(hidden) > 1)} {wording.listing(hidden, 4)}"
     message = "each value is within its range, but their combination is further out than any row of the data"
     return Check(

@@ -14,7 +14,7 @@ from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
 from geopipe.errors import Refusal
 from geopipe.figures.spec import Layer
-from geopipe.results import Check, Table, Test
+from geopipe.results import Table, Test
 from geopipe.stats import least_squares, serial
 from geopipe.stats.distributions import F, T, p_value, t_interval
 from geopipe.stats.least_squares import Fit
@@ -108,6 +108,4 @@ def _predict(step: Regression, fit: Fit, line: FittedLine, x: Column, y: Column,
     sentence, table = predictions.describe(found, predictions.setting(x, at[0]), predictions.place(x, at), y, alpha)
     line.sentences.append(sentence)
     line.tables.append(table)
-    outside = predictions.beyond(x, at)
-    message = f"Predicting at {outside} is an extrapolation." if outside else "Every prediction lies within the data."
-    line.checks.append(Check("extrapolation", not outside, message))
+    line.checks.append(predictions.extrapolation([predictions.beyond(x, at)]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
 from geopipe.errors import Refusal
-from geopipe.results import Table
+from geopipe.results import Check, Table
 from geopipe.stats.distributions import T
 from geopipe.stats.least_squares import Fit
 from geopipe.steps.relations import dates
@@ -57,6 +57,13 @@ def beyond(column: Column, at: Array) -> str:
         value_text(column, end) for end in sorted(ends, key=lambda end: float(lineage.to_original(column, end)))
     )
     return f"{setting(column, *outside)} (the data span {low} to {high})" if len(outside) else ""
+
+
+def extrapolation(outside: Iterable[str]) -> Check:
+    """`outside` holds what `beyond` says of each predictor."""
+    if places := wording.listing(filter(None, outside), 3):
+        return Check("extrapolation", False, f"Predicting at {places} is an extrapolation.")
+    return Check("extrapolation", True, "Every prediction lies within the data.")
 
 
 def describe(
