@@ -1,10 +1,11 @@
 title: Weekly laboratory quality control
 description: |
-  **Generated data**, not measurements: six weekly certificates with two invented standards. Each new certificate is
-  dropped into the folder. The run exits with status 1 if a standard fails, or a blank holds over 3 ppm of copper.
+  **Generated data**, not measurements: six weekly certificates with two invented standards. Each
+  new certificate is dropped into the folder. The run exits with status 1 if a standard fails, or a
+  blank holds over 3 ppm of copper.
 
-  Arsenic reads about 7% low. That passes at a tolerance of 10%; to see the build turn red, run it with
-  `--set tolerance=0.05`.
+  Arsenic reads about 7% low. That passes at a tolerance of 10%; to see the build turn red, run it
+  with `--set tolerance=0.05`.
 
 params:
   tolerance: 0.1
@@ -33,8 +34,12 @@ steps:
     columns: [Cu, Zn, As]
     where: "contains(Sample, 'Blank')"
     figures: false
-    expect:
-      Cu: {max: {at_most: 3}}
+
+  - id: clean_blanks
+    type: filter
+    title: No blank may hold over 3 ppm of copper
+    keep: "not (contains(Sample, 'Blank') and Cu > 3)"
+    expect: {dropped: 0}
 
   - &standards
     id: copper

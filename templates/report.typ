@@ -2,12 +2,13 @@
 #let (muted, link-color, doubt, bad) = (rgb("#59626d"), rgb("#00619a"), rgb("#8a4b00"), rgb("#a3231a"))
 #set document(title: report.title, date: none)
 #set page(paper: "a4", margin: (x: 25mm, y: 22mm), numbering: "1")
+#let text-width = 160mm
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
 #set par(leading: 0.6em, spacing: 0.9em)
 #show heading.where(level: 1): it => block(above: 1.7em, below: 0.9em, width: 100%, inset: (bottom: 4pt), stroke: (bottom: 0.6pt), sticky: true, text(13pt, it.body))
 #show heading.where(level: 2): it => block(above: 1.6em, below: 0.8em, sticky: true, text(11.5pt, it.body))
 #show heading.where(level: 3): set text(10.5pt, fill: muted)
-#show raw.where(block: true): it => block(fill: luma(246), inset: 7pt, width: 100%, text(7.2pt, it))
+#show raw.where(block: true): it => block(fill: luma(246), inset: 7pt, width: 100%, text(7pt, it))
 
 #let prose(node) = {
   let inner = node.children.map(prose)
@@ -24,7 +25,12 @@
   else if node.kind in ("fence", "code_block") { raw(node.text, block: true) }
   else if node.kind in ("softbreak", "hardbreak") { " " }
   else if inner.len() > 0 { body }
-  else { node.text }
+  else if node.text != "" { node.text }
+}
+#let sentence(words) = {
+  show regex(report.patterns.unbroken): box
+  show regex(report.patterns.key): it => raw(it.text.slice(1, -1))
+  words
 }
 #let aside(body) = text(9pt, fill: muted, body)
 #let barred(color, body) = block(stroke: (left: 1.8pt + color), inset: (left: 8pt, y: 2pt), body)
@@ -32,16 +38,45 @@
   let (ink, paper) = if word.starts-with("check") { (doubt, rgb("#fdf0db")) } else { (bad, rgb("#fce9e7")) }
   box(fill: paper, outset: (y: 2pt), inset: (x: 3pt), radius: 1.5pt, text(8pt, ink, word))
 }
-#let show-table(item) = block(above: 1.3em, below: 1.3em, breakable: item.rows.len() > 12, {
-  block(sticky: true, below: 0.6em, aside[#text(black)[*Table #item.number.*] #item.caption #item.cut (#item.path)])
-  set text(size: if item.headings.len() > 11 { 6.8pt } else if item.headings.len() > 8 { 7.8pt } else { 9pt })
-  table(
-    columns: item.headings.len(), stroke: none, inset: (x: 0.45em, y: 0.33em),
-    align: item.numeric.map(numeric => if numeric { right } else { left }),
-    table.header(table.hline(stroke: 0.9pt), ..item.headings.map(strong), table.hline(stroke: 0.5pt)),
-    ..item.rows.flatten(),
-    table.hline(stroke: 0.9pt),
-  )
+// The least and the most that a column can use. Headings and long texts wrap; numbers and names do not.
+#let reach(item, index) = {
+  let width(body) = measure(body).width + 0.9em.to-absolute() + 0.5pt
+  let longest(texts) = ("", ..texts).sorted(key: text => text.clusters().len()).rev().slice(0, calc.min(4, texts.len() + 1))
+  let cells = calc.max(..longest(item.rows.map(row => row.at(index))).map(width))
+  let title = item.headings.at(index)
+  let word = calc.max(..longest(title.split(" ")).map(word => width(strong(word))))
+  (least: calc.min(calc.max(calc.min(cells, 125pt), word), 200pt), most: calc.max(cells, width(strong(title))))
+}
+// A table that is wider than the page goes on below itself, with its first column repeated.
+#let blocks(reaches, room) = {
+  let found = ((0,),)
+  for index in range(1, reaches.len()) {
+    if (..found.last(), index).map(i => reaches.at(i).least).sum() > room { found.push((0,)) }
+    found.last().push(index)
+  }
+  found
+}
+#let show-table(item) = block(above: 1.3em, below: 1.3em, breakable: item.rows.len() > 20 or item.headings.len() > 9, {
+  block(sticky: true, below: 0.6em, aside[#text(black)[*Table #item.number.*] #sentence(item.caption) #item.cut (#item.path)])
+  set text(size: if item.headings.len() > 9 { 8pt } else { 9pt })
+  if item.headings.len() > 0 { context {
+    let reaches = range(item.headings.len()).map(index => reach(item, index))
+    for shown in blocks(reaches, text-width) {
+      let pick(cells) = shown.map(index => cells.at(index))
+      let spare = text-width - pick(reaches).map(it => it.least).sum()
+      let wanted = pick(reaches).map(it => calc.max(it.most - it.least, 0pt))
+      let share = calc.min(1, spare / calc.max(wanted.sum(), 1pt))
+      let sides = pick(item.numeric).map(numeric => if numeric { right } else { left })
+      block(breakable: item.rows.len() > 20, table(
+        columns: pick(reaches).zip(wanted).map(((it, more)) => it.least + share * more),
+        stroke: none, inset: (x: 0.45em, y: 0.33em),
+        align: (x, y) => sides.at(x) + if y == 0 { bottom } else { top },
+        table.header(table.hline(stroke: 0.9pt), ..pick(item.headings).map(strong), table.hline(stroke: 0.5pt)),
+        ..item.rows.map(pick).flatten(),
+        table.hline(stroke: 0.9pt),
+      ))
+    }
+  } }
 })
 
 #block(below: 1em, text(19pt, weight: "bold", report.title))
@@ -53,8 +88,8 @@
   if step.transform and step.marks.len() == 0 { aside(step.headlines.join(" ")) } else {
     strong(step.heading)
     for word in step.marks [ #mark(word)]
-    for line in step.headlines { linebreak(); line }
-    for line in step.troubles { linebreak(); text(bad, line) }
+    for line in step.headlines { linebreak(); sentence(line) }
+    for line in step.troubles { linebreak(); text(bad, sentence(line)) }
   }
 }))
 
@@ -63,7 +98,7 @@
   #report.data.summary
 
   #for file in report.data.files { block(aside[*#file.name*: #file.how \ SHA-256 #text(7.5pt, raw(file.sha256))]) }
-  #for comment in report.data.comments { raw(comment, block: true) }
+  #for comment in report.data.comments { block(sticky: true, aside[#comment.title:]); raw(comment.text, block: true) }
   #for item in report.data.tables { show-table(item) }
 ]
 
@@ -74,29 +109,29 @@
   for (index, part) in step.parts.enumerate() {
     if part.level != "" { heading(level: 3, part.level) }
     if part.null != "" { block(sticky: true, text(muted)[H#sub[0]: #part.null. \ H#sub[1]: #part.alternative.]) }
-    if part.conclusion != "" { if step.transform { block(part.conclusion) } else { barred(link-color, part.conclusion) } }
-    if part.error != "" { barred(bad, text(bad, part.error)) }
-    for note in part.notes { block(aside(note)) }
+    if part.conclusion != "" { if step.transform { block(sentence(part.conclusion)) } else { barred(link-color, sentence(part.conclusion)) } }
+    if part.error != "" { barred(bad, text(bad)[*Not completed.* #sentence(part.error)]) }
+    for note in part.notes { block(aside(sentence(note))) }
     for item in part.figures {
       block(breakable: false, above: 1.2em, below: 1.2em, {
         let picture = image.with(report.files.at(item.path))
         layout(room => {
-          let tall = measure(picture(width: room.width)).height > 205mm
-          align(center, if tall { picture(height: 205mm) } else { picture(width: 100%) })
+          let tall = measure(picture(width: 0.88 * room.width)).height > 190mm
+          align(center, if tall { picture(height: 190mm) } else { picture(width: 88%) })
         })
-        aside[#text(black)[*Figure #item.number.*] #item.caption]
+        aside[#text(black)[*Figure #item.number.*] #sentence(item.caption)]
       })
     }
     if index == 0 { for item in step.tables { show-table(item) } }
     for check in part.checks {
       let label = if check.passed { check.name } else { check.name + " (failed)" }
-      block(spacing: 0.6em, text(9pt, fill: if check.passed { muted } else { doubt })[*#label.* #check.message])
+      block(spacing: 0.6em, text(9pt, fill: if check.passed { muted } else { doubt })[*#label.* #sentence(check.message)])
     }
   }
 }
 
 = Methods
-#report.methods
+#sentence(report.methods)
 
 #for reference in report.references { par(hanging-indent: 1.5em, text(9.5pt, reference)) }
 

@@ -18,6 +18,8 @@ from helpers import RECIPES
 from markdown_it import MarkdownIt
 
 import geopipe
+from geopipe.report import previews, text
+from geopipe.results import Table
 
 SCRIPT = "<script>document.title='ran'</script>"
 TEXTS = [SCRIPT, "=1+1", 'a|b $x^$ *c* [d](e) #read("x") \\', "../花崗岩\x1b[31m"]
@@ -135,6 +137,46 @@ def test_the_mud_report_says_what_the_lecture_should_have():
             assert words in page
         assert re.findall(r"(?:<h2>|\n## )(\w+)", page) == ["Findings", "Data", "Analysis", "Methods", "Recipe"]
     assert "srcdoc=" in done._repr_html_()
+
+
+def test_statistics_stay_on_one_line_and_can_still_be_searched_for():
+    sentence = "So F(1, 16) = 4.20, p = 2.7 × 10⁻¹², for <b>; `method: spearman` resists."
+    marked = text.sentence_html(sentence)
+    assert re.findall(r'class="whole">([^<]*)', marked) == ["F(1, 16) = 4.20", "p = 2.7 × 10⁻¹²"]
+    assert "<code>method: spearman</code>" in marked
+    assert "<b>" not in marked
+    assert "4.20, p = 2.7 × 10⁻¹², for" in marked
+    assert text.sentence_markdown("*a* `replace_zeros` `<b>`") == "\\*a\\* `replace_zeros` \\`&lt;b>\\`"
+
+
+@pytest.mark.parametrize(
+    ("cells", "shown"),
+    [
+        ([5.006, 5.8433333], ["5.01", "5.84"]),
+        ([0.70449, 12.5], ["0.70449", "12.5"]),
+        ([-0.0075312345, 0.52212345], ["-0.008", "0.522"]),
+        ([-0.000012345678, 0.52212345], ["-0.0000123", "0.522"]),
+    ],
+)
+def test_a_column_is_rounded_in_one_way(cells, shown):
+    assert previews.formatted(Table("", "", {"a": cells}), "a", cells) == shown
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="it needs Poppler")
+def test_a_wide_table_stays_within_the_margins_of_the_pdf():
+    frame = pd.DataFrame({f"concentration_of_{letter}": [1.5, 2.5] for letter in "abcdefghijklmn"})
+    pdf = geopipe.run({"steps": [{"type": "export"}]}, frame, formats=["pdf"]).files["report.pdf"]
+    words = subprocess.run(["pdftotext", "-bbox", "-", "-"], input=pdf, capture_output=True, check=True).stdout.decode()
+    assert all(words.count(f">{name}<") >= 2 for name in frame)
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) < (210 - 24) / 25.4 * 72
+
+
+def test_the_index_of_a_batch_shows_values_that_exist(cli, project):
+    pattern = RECIPES / "data" / "certificate_week_1[01].csv"
+    assert cli("run", str(RECIPES / "lab-qc.yaml"), "--each", str(pattern), "--jobs", "1", "-o", "out").status == 0
+    page = (project / "out" / "index.html").read_text(encoding="utf-8")
+    assert "<small>arsenic, STD-HIGH</small>recovery" in page
+    assert previews.NOTHING not in page
 
 
 def test_the_data_section_accounts_for_rows_and_lines():

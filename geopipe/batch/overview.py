@@ -14,7 +14,7 @@ from geopipe.report import previews, rendering, table_files
 from geopipe.results import Table
 
 VALUES_PER_STEP = 300
-SHOWN_VALUES = 6
+SHOWN_VALUES = 8
 SHOWN_FILES = 3000
 # The values that best sum a step up, in order of preference.
 HEADLINES = ("slope", "difference", "r", "recovery", "age", "mean", "k", "count", "accuracy", "stress", "p")
@@ -51,20 +51,32 @@ def _row(entry: Entry) -> dict[str, Any]:
     return row
 
 
-def _shown(headings: list[str], steps: list[str]) -> list[str]:
-    shown: list[str] = []
+def _shown(columns: dict[str, list[Any]], steps: list[str]) -> list[str]:
+    """Each step's main value and p; then, while there is room, that value in its next level or column."""
+    filled = [heading for heading, cells in columns.items() if any(type(cell) in (int, float) for cell in cells)]
+    main: list[str] = []
+    further: list[str] = []
     for step_id in steps:
-        own = [heading for heading in headings if heading.startswith(f"{step_id}.")]
-        best = [heading for key in HEADLINES for heading in own if heading.endswith(f".{key}")]
-        shown += dict.fromkeys([*best[:1], *[f"{step_id}.p"] * (f"{step_id}.p" in own)])
-    return shown[:SHOWN_VALUES]
+        own = [heading for heading in filled if heading.startswith(f"{step_id}.")]
+        matches = [[heading for heading in own if heading.endswith(f".{key}")] for key in HEADLINES]
+        best = min(filter(None, matches), key=lambda headings: headings[0].count("."), default=[])
+        main += [*best[:1], *[f"{step_id}.p"] * (f"{step_id}.p" in own)]
+        further += best[1:2]
+    chosen = list(dict.fromkeys([*main, *further]))[:SHOWN_VALUES]
+    return [heading for heading in filled if heading in chosen]
+
+
+def _heading(path: str) -> dict[str, str]:
+    step_id, _, rest = path.partition(".")
+    within, _, key = rest.rpartition(".")
+    return {"step": f"{step_id}, {within}" if within else step_id, "value": key}
 
 
 def write(title: str, steps: list[str], entries: list[Entry], out: Path, options: Options) -> None:
     rows = list(map(_row, entries))
     headings = list(dict.fromkeys(heading for row in rows for heading in row))
     columns = {heading: [row.get(heading) for row in rows] for heading in headings}
-    shown = _shown(headings, steps)
+    shown = _shown(columns, steps)
     summary = Table("", "", columns, p_values=[heading for heading in shown if heading.endswith(".p")])
     texts = [previews.formatted(summary, heading, columns[heading][:SHOWN_FILES]) for heading in ("rows", *shown)]
     report = next((f"report.{form}" for form in ("html", "pdf", "md") if form in options.formats), "results.json")
@@ -81,7 +93,7 @@ def write(title: str, steps: list[str], entries: list[Entry], out: Path, options
     context = {
         "title": title,
         "summary": tally(entries),
-        "headings": shown,
+        "headings": list(map(_heading, shown)),
         "files": listed,
         "cut": len(entries) > len(listed),
     }

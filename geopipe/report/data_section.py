@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 
@@ -24,7 +25,10 @@ def section(record: Record, counts: dict[str, dict[str, Any]], artifacts: Artifa
         return None
     data = record.source.data
     tables = [_files(readings), _columns(record, counts), _ledger(record), _set_aside(readings)]
-    comments = dict.fromkeys("\n".join(reading.comments) for reading in readings[:SHOWN_FILES] if reading.comments)
+    comments: dict[str, list[str]] = {}
+    for reading in readings[:SHOWN_FILES]:
+        if reading.comments:
+            comments.setdefault("\n".join(reading.comments), []).append(reading.name)
     size = f"{wording.count(len(data), 'row')} and {wording.count(len(data.columns), 'column')} were read."
     return {
         "summary": f"{size} {_duplicates(data.rows, data.id)}".strip(),
@@ -32,10 +36,25 @@ def section(record: Record, counts: dict[str, dict[str, Any]], artifacts: Artifa
             {"name": r.name, "sha256": r.sha256, "how": f"{wording.count(r.rows, 'row')}; {r.how}."}
             for r in readings[:SHOWN_FILES]
         ],
-        "comments": [text[:LONGEST_COMMENT] + "\n…" * (len(text) > LONGEST_COMMENT) for text in comments],
+        "comments": [
+            {
+                "title": f"The header of {wording.listing(names, 1)}",
+                "text": text[:LONGEST_COMMENT] + "\n…" * (len(text) > LONGEST_COMMENT),
+            }
+            for text, names in comments.items()
+        ],
         # A full stop, which no id may hold, keeps these files apart from the steps' own.
-        "tables": [preview(table, artifacts.add_table("data.read", table)) for table in tables if table],
+        "tables": [
+            preview(_without_blanks(table), artifacts.add_table("data.read", table)) for table in tables if table
+        ],
     }
+
+
+def _without_blanks(table: Table) -> Table:
+    """The page leaves out the columns that have nothing to say; the file keeps them."""
+    optional = ("Unit", "Below limit", "Above limit", "Text")
+    kept = {name: cells for name, cells in table.columns.items() if name not in optional or any(cast(list[Any], cells))}
+    return replace(table, columns=kept)
 
 
 def _duplicates(rows: Rows, name: str | None) -> str:
@@ -66,15 +85,14 @@ def _columns(record: Record, counts: dict[str, dict[str, Any]]) -> Table | None:
 
 
 def _ledger(record: Record) -> Table | None:
-    ran = [run for run in record.steps if run.outcome.rows_before]
-    rows = [
-        [run.id, o.rows_before, "; ".join(f"{count:,}: {reason}" for reason, count in o.losses.items()), o.n]
-        for run in ran
-        if (o := run.outcome)
-    ]
-    if all(row[1] == row[3] and not row[2] for row in rows):
-        return None
-    return _from_rows("rows", "Rows from the file to each step.", ["Step", "In the table", "Left out", "Used"], rows)
+    rows = []
+    for run in record.steps:
+        outcome = run.outcome
+        if outcome.finding and outcome.rows_before and (outcome.losses or outcome.n != outcome.rows_before):
+            reasons = "; ".join(f"{count:,}: {reason}" for reason, count in outcome.losses.items())
+            rows.append([run.id, outcome.rows_before, reasons.replace("`where`", run.step.where or ""), outcome.n])
+    caption = "The steps at which the number of rows changed."
+    return _from_rows("rows", caption, ["Step", "In the table", "Left out", "Used"], rows)
 
 
 def _set_aside(readings: list[Reading]) -> Table | None:

@@ -14,12 +14,14 @@ from geopipe.runner.outcome import Outcome
 from geopipe.runner.pipeline import Record, StepRun
 
 LONGEST_RECIPE = 60_000
+CHECK_TITLES = {"mswd": "MSWD"}
 
 
 def page(record: Record, results: dict[str, Any], artifacts: Artifacts) -> dict[str, Any]:
     recipe = record.recipe
     findings = [Finding(*pair) for pair in results["steps"].items()]
-    steps = [_step(run, found, artifacts) for run, found in zip(record.steps, findings, strict=True)]
+    labels = {column.name: column.title for column in record.source.data.columns.values()} if record.readings else {}
+    steps = [_step(run, found, labels, artifacts) for run, found in zip(record.steps, findings, strict=True)]
     data = data_section.section(record, results["data"]["columns"], artifacts)
     for number, step in enumerate(steps, 1):
         step["number"] = number
@@ -52,7 +54,7 @@ def _banner(findings: list[Finding]) -> str:
     return f"{wording.listing(parts)}." if parts else ""
 
 
-def _step(run: StepRun, found: Finding, artifacts: Artifacts) -> dict[str, Any]:
+def _step(run: StepRun, found: Finding, labels: dict[str, str], artifacts: Artifacts) -> dict[str, Any]:
     outcome = run.outcome
     levels = [(level, group) for level, group in outcome.groups.items() if group.figures]
     levels = (
@@ -64,7 +66,9 @@ def _step(run: StepRun, found: Finding, artifacts: Artifacts) -> dict[str, Any]:
         levels = []  # the step's own sentence says it all
     scope = [f"Only rows where {run.step.where}."] * bool(run.step.where)
     hidden = [f"{len(levels)} of {len(outcome.groups):,} levels follow; results.json holds them all."]
+    by = labels.get(run.step.by or "", run.step.by)
     first = _part(run, None, outcome, artifacts)
+    others = [_part(run, level, group, artifacts) | {"level": f"{by}: {level}"} for level, group in levels]
     first["notes"] = [*scope, *first["notes"], *hidden * (0 < len(levels) < len(outcome.groups))]
     return {
         "id": run.id,
@@ -74,29 +78,35 @@ def _step(run: StepRun, found: Finding, artifacts: Artifacts) -> dict[str, Any]:
         "headlines": found.texts("headline"),
         "troubles": list(filter(None, [*found.unmet(), found.error])),
         "marks": found.marks(),
-        "parts": [first, *(_part(run, level, group, artifacts) for level, group in levels)],
+        "parts": [first, *others],
         "tables": [preview(table, path, run.alpha) for path, table in artifacts.tables[run.id]],
     }
 
 
 def _part(run: StepRun, level: str | None, outcome: Outcome, artifacts: Artifacts) -> dict[str, Any]:
+    figures = artifacts.figures.get((run.id, level), [])
     return {
-        "level": "" if level is None else f"{run.step.by}: {level}",
+        "level": "",
         "error": outcome.error,
         "null": outcome.test.null if outcome.test else "",
         "alternative": outcome.test.alternative if outcome.test else "",
-        "conclusion": outcome.conclusion,
+        # A plot's conclusion may be no more than its caption.
+        "conclusion": "" if any(outcome.conclusion == caption for _, caption in figures) else outcome.conclusion,
         "notes": outcome.notes,
-        "figures": [{"path": path, "caption": caption} for path, caption in artifacts.figures.get((run.id, level), ())],
+        "figures": [{"path": path, "caption": caption} for path, caption in figures],
         "checks": [
-            {"name": check.name.replace("_", " ").capitalize(), "passed": bool(check.passed), "message": check.message}
+            {
+                "name": CHECK_TITLES.get(check.name, check.name.replace("_", " ").capitalize()),
+                "passed": bool(check.passed),
+                "message": check.message,
+            }
             for check in outcome.checks
         ]
         + [
             {
-                "name": f"Expected {wish.name}",
+                "name": "Expectation",
                 "passed": wish.met,
-                "message": f"Wanted {wish.wanted}; found {wish.found}.",
+                "message": f"`{wish.name}` should be {wish.wanted}, {'and' if wish.met else 'but'} is {wish.found}.",
             }
             for wish in outcome.expectations
         ],

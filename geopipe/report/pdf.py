@@ -50,6 +50,7 @@ def render(page: Mapping[str, Any], figures: Mapping[str, bytes]) -> bytes:
 
     steps = [step | {"note": _prose(step["note"])} for step in page["steps"]]
     content = _printable({**page, "description": _prose(page["description"]), "steps": steps})
+    content["patterns"] = {"unbroken": text.UNBROKEN, "key": text.KEY}
     with tempfile.TemporaryDirectory(prefix="geopipe-") as scratch:
         root = Path(scratch)
         # Numbered, since a file system may not take the letters of an id.

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import math
+import re
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -18,6 +21,7 @@ SHOWN_ROWS = 20
 SHOWN_COLUMNS = 14
 LONGEST_CELL = 160
 NOTHING = "–"
+QUANTITY = re.compile(r"[<>≤≥]? ?-?\d[\d.,]*|–")
 
 
 def preview(table: Table, path: str, alpha: float = 0.05) -> dict[str, Any]:
@@ -26,13 +30,16 @@ def preview(table: Table, path: str, alpha: float = 0.05) -> dict[str, Any]:
     headings = list(islice(table.columns, SHOWN_COLUMNS))
     columns = [_head(table.columns[heading], shown) for heading in headings]
     texts = [formatted(table, heading, cells, alpha) for heading, cells in zip(headings, columns, strict=True)]
+    numeric = [any(isinstance(cell, int | float) and not isinstance(cell, bool) for cell in c) for c in columns]
+    # Limits such as "<0.5" are text, but line up as numbers do. The first column names the rows.
+    numeric[1:] = [known or all(map(QUANTITY.fullmatch, c)) for known, c in zip(numeric[1:], texts[1:], strict=True)]
     cut = [f"{shown} of {total:,} rows"] * (shown < total)
     cut += [f"{len(headings)} of {len(table.columns):,} columns"] * (len(headings) < len(table.columns))
     return {
         "caption": table.caption,
         "path": path,
         "headings": [heading[:LONGEST_CELL] for heading in headings],
-        "numeric": [any(isinstance(cell, int | float) and not isinstance(cell, bool) for cell in c) for c in columns],
+        "numeric": numeric,
         "rows": [list(row) for row in zip(*texts, strict=True)],
         "cut": f"The first {' and '.join(cut)}." if cut else "",
     }
@@ -49,7 +56,7 @@ def _head(cells: Any, count: int) -> list[Any]:
 
 def formatted(table: Table, heading: str, cells: list[Any], alpha: float = 0.05) -> list[str]:
     errors = table.errors.get(heading)
-    digits = _digits([cell for cell in cells if isinstance(cell, float) and math.isfinite(cell)])
+    write = _writer([cell for cell in cells if isinstance(cell, float) and math.isfinite(cell)])
 
     def text(row: int, cell: Any) -> str:
         if cell is None or cell != cell or cell == "":
@@ -62,11 +69,19 @@ def formatted(table: Table, heading: str, cells: list[Any], alpha: float = 0.05)
             return wording.p_number(cell, alpha)
         if errors is not None and (error := errors[row]) and math.isfinite(error):
             return wording.rounded(cell, float(error))
-        typed = f"{cell:.6g}"
-        # A measured value is short, and stays as it was typed.
-        return typed if float(typed) == cell and "e" not in typed else wording.number(cell, digits)
+        return write(cell) if math.isfinite(cell) else wording.number(cell)
 
     return [text(row, cell) for row, cell in enumerate(cells)]
+
+
+def _writer(values: list[float]) -> Callable[[float], str]:
+    """One way of rounding for a whole column."""
+    if all(float(typed := f"{value:.6g}") == value and "e" not in typed for value in values):
+        return "{:.6g}".format  # measured values are short, and stay as they were typed
+    sizes = [abs(value) for value in values if value]
+    if min(values) < 0 < max(values) and min(sizes) >= 0.0005 and 0.2 <= max(sizes) <= 1:
+        return "{:.3f}".format  # as correlations and loadings are printed
+    return partial(wording.number, digits=_digits(values))
 
 
 def _digits(values: list[float]) -> int:

@@ -43,6 +43,8 @@ def _environment(form: str, custom: Path | None) -> jinja2.Environment:
     )
     prose = text.authors_html if form == "html" else text.authors_markdown
     environment.filters["prose"] = lambda source: Markup(prose(source))
+    sentence = text.sentence_html if form == "html" else text.sentence_markdown
+    environment.filters["sentence"] = lambda source: Markup(sentence(source))
     environment.filters["fenced"] = lambda source, language="": Markup(text.fenced(source, language))
     return environment
 
