@@ -27,6 +27,8 @@ class Legend:
             if isinstance(layer, Points):
                 for ink, name in list(layer.group_names.items())[: 4 * MOST_ENTRIES]:
                     groups.setdefault(name, replace(layer, color=ink))
+                if layer.shade is not None and np.isnan(layer.shade[np.isfinite(np.add(layer.x, layer.y))]).any():
+                    others.setdefault("no value", Points([], [], style.NO_SHADE))
             if isinstance(layer, Points | Line | Shapes | Rule) and layer.label:
                 others.setdefault(layer.label, layer)
         entries = [*groups.items(), *(entry for entry in others.items() if entry[0] not in groups)]
@@ -67,4 +69,12 @@ def draw_color_bar(canvas: Canvas, bar: ColorBar, bottom: float, height: float) 
     for at, text in scale.ticks.items():
         canvas.text(left + 11, bottom + height * float(scale.fraction(at)), text, style.TICK_SIZE, "left")
     label = style.shorten(bar.label, style.LABEL_SIZE, canvas.height - 10)
-    canvas.text(canvas.width - 3, bottom + height / 2, label, style.LABEL_SIZE, va="bottom", rotation=90)
+    widest = max((style.text_width(text, style.TICK_SIZE) for text in scale.ticks.values()), default=0)
+    canvas.text(
+        min(left + widest + 26, canvas.width - 3),
+        bottom + height / 2,
+        label,
+        style.LABEL_SIZE,
+        va="bottom",
+        rotation=90,
+    )

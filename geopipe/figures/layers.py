@@ -25,6 +25,7 @@ SIDES = {
     "below": (0, -3, "center", "top"),
 }
 MOST_FREE_TEXTS = 80
+MOST_AVOIDED = 3000  # points of a layer
 
 
 def marker_look(points: Points, ink: Ink, size: float) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def marker_look(points: Points, ink: Ink, size: float) -> dict[str, Any]:
     return {
         "linestyle": "none",
         "marker": points.marker or style.marker(ink),
-        "markersize": size,
+        "markersize": size * (1 if points.marker else style.MARKER_SCALES.get(style.marker(ink), 1)),
         "markerfacecolor": "none" if points.hollow else color,
         "markeredgecolor": color if points.hollow or points.marker in tuple("+x|_") else "white",
         "markeredgewidth": 0.9 if points.hollow or points.marker in tuple("+x|_") else 0.4 * (size > 3.5),
@@ -63,6 +64,7 @@ class PanelDrawer:
         """In a crowded figure, points are stored as pixels."""
         self.canvas, self.box, self.bar, self.crowded = canvas, box, bar, crowded
         self.taken: list[tuple[float, float, float, float]] = []  # by free texts
+        self.inked: list[NDArray[Any]] = [np.empty(0, complex)]  # places that free texts would rather not cover
         self.backings: list[NDArray[Any]] = []
         self.points_drawn = 0
         self.waiting: list[Callable[[], None]] = []
@@ -78,6 +80,8 @@ class PanelDrawer:
                 x = [box.left, box.left + box.width] if layer.x is None else box.across([layer.x] * 2)
                 y = [box.bottom, box.bottom + box.height] if layer.y is None else box.up([layer.y] * 2)
                 canvas.line(x, y, box, **line_look(layer))
+                if layer.label:
+                    self.inked.append(np.linspace(complex(x[0], y[0]), complex(x[1], y[1]), 60))
             case Shapes():
                 regular = isinstance(layer.polygons, np.ndarray)
                 placed = self.corners(layer.polygons) if regular else list(map(self.corners, layer.polygons))
@@ -106,6 +110,8 @@ class PanelDrawer:
         self.points_drawn += len(x)
         if not len(x):
             return
+        if len(x) <= MOST_AVOIDED:
+            self.inked.append(x + 1j * y)
         crowding = len(x) * 300 / max(self.box.width, self.box.height)
         size = points.size or float(np.interp(np.log10(crowding), [1.5, 2.5, 4], [5.6, 4.2, 1.8]))
         if points.shade is not None and self.bar:
@@ -139,6 +145,7 @@ class PanelDrawer:
     def arrows(self, arrows: Arrows) -> None:
         start = complex(float(self.box.across(0)), float(self.box.up(0)))
         tips = self.box.across(arrows.x) + 1j * self.box.up(arrows.y)
+        self.inked.append(np.linspace(start, tips[:MOST_FREE_TEXTS], 30).ravel())
         back = np.exp(1j * np.angle(start - tips)) * np.minimum(5, np.abs(start - tips))
         strokes = [np.full_like(tips, start), tips, tips + back * np.exp(0.35j), tips, tips + back * np.exp(-0.35j)]
         path = np.column_stack([*strokes, np.full_like(tips, np.nan)]).ravel()
@@ -168,21 +175,27 @@ class PanelDrawer:
         box = self.box
         half_width, half_height = style.text_width(text, size) / 2, size * 0.55
         outward = np.angle(complex(x - box.left - box.width / 2, y - box.bottom - box.height / 2))
+        inked = np.concatenate(self.inked)
+        choices = []
         for gap, way in _positions(float(outward)):
-            cx = x + gap * way.real + half_width * np.clip(1.5 * way.real, -1, 1)
-            cy = y + gap * way.imag + half_height * np.clip(1.5 * way.imag, -1, 1)
+            cx = x + gap * way.real + half_width * min(max(1.5 * way.real, -1), 1)
+            cy = y + gap * way.imag + half_height * min(max(1.5 * way.imag, -1), 1)
             left, right, bottom, top = cx - half_width, cx + half_width, cy - half_height, cy + half_height
             inside = box.left <= left and right <= box.left + box.width + 6 and box.bottom <= bottom
             clear = not any(left < r and l < right and bottom < t and b < top for l, r, b, t in self.taken)  # noqa: E741
             if inside and top <= box.bottom + box.height + 4 and clear:
-                self.taken.append((left, right, bottom, top))
-                if gap > 5:
-                    ends = [x, x + gap * way.real], [y, y + gap * way.imag]
-                    self.canvas.line(*ends, color=style.INKS["muted"], linewidth=0.4)
-                backing = [[left + 1, bottom], [right - 1, bottom], [right - 1, top], [left + 1, top]]
-                self.backings.append(np.array(backing))
-                self.waiting.append(partial(self.canvas.text, cx, cy, text, size, **look))
-                return
+                covered = (np.abs(inked.real - cx) < half_width + 1) & (np.abs(inked.imag - cy) < half_height + 1)
+                choices.append((min(int(covered.sum()), 4) + gap / 9, gap * way, (left, right, bottom, top)))
+                if not covered.any():
+                    break
+        if not choices:
+            return
+        _, leader, (left, right, bottom, top) = min(choices, key=lambda choice: choice[0])
+        self.taken.append((left, right, bottom, top))
+        if abs(leader) > 5:
+            self.canvas.line([x, x + leader.real], [y, y + leader.imag], color=style.INKS["muted"], linewidth=0.4)
+        self.backings.append(np.array([[left + 1, bottom], [right - 1, bottom], [right - 1, top], [left + 1, top]]))
+        self.waiting.append(partial(self.canvas.text, (left + right) / 2, (bottom + top) / 2, text, size, **look))
 
 
 def _positions(outward: float) -> Iterator[tuple[float, complex]]:

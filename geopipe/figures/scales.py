@@ -58,13 +58,19 @@ class Scale:
         if self.axis.ticks is not None:
             self.ticks = {float(self.place(value)): text for value, text in self.axis.ticks.items()}
             return
-        for count in range(max(2, min(8, int(length / (38 if horizontal else 28)))), 0, -1):
-            slack = 1e-9 * (self.high - self.low)
-            self.ticks = {at: text for at, text in self._ticks(count) if self.low - slack <= at <= self.high + slack}
+        most = max(2, min(8, int(length / (38 if horizontal else 28))))
+        if most >= 4 and len(self._within(most)) < 3:
+            most += 3  # round numbers fell badly, and two ticks hardly make a scale
+        for count in range(most, 0, -1):
+            self.ticks = self._within(count)
             widest = max((style.text_width(text, style.TICK_SIZE) for text in self.ticks.values()), default=0)
             gap = float(np.diff(list(self.ticks)).min(initial=np.inf)) * length / (self.high - self.low)
             if gap > (widest + 4 if horizontal else style.TICK_SIZE + 1):
                 break
+
+    def _within(self, count: int) -> dict[float, str]:
+        slack = 1e-9 * (self.high - self.low)
+        return {at: text for at, text in self._ticks(count) if self.low - slack <= at <= self.high + slack}
 
     def _ticks(self, count: int) -> list[tuple[float, str]]:
         if self.axis.dates:

@@ -9,8 +9,10 @@ from geopipe.figures.spec import Ink
 # colours, so that 90 groups differ in one or the other.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#999933", "#882255", "#444444")
 MARKERS = ("o", "s", "^", "D", "P", "X", "p", "*", "h")
+MARKER_SCALES = {"s": 0.92, "^": 1.2, "D": 0.9, "P": 1.2, "X": 1.2, "p": 1.15, "*": 1.55, "h": 1.1}  # to weigh alike
 INKS = {"ink": "#1d2329", "muted": "#6b7480", "faint": "#d5d9de", "white": "#ffffff", "alert": "#d55e00"}
 SHADES = ("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#f1e51d")  # along viridis
+NO_SHADE = "#bebebe"
 
 OXIDE = re.compile(r"\b(?:(?:Si|Ti|Zr|C|S)O[23]|(?:Al|Fe|Cr)2O3|(?:Na|K|H|Li)2O|P2O5)(?=[tT]?\b)")
 SUBSCRIPTS = str.maketrans("235", "₂₃₅")
@@ -49,7 +51,7 @@ def _character_width(character: str) -> float:
 def plain(text: str) -> str:
     """On one line, without the control characters that XML forbids, and with oxides set as in print."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
-    return OXIDE.sub(lambda match: match[0].translate(SUBSCRIPTS), line)
+    return OXIDE.sub(lambda match: match[0].translate(SUBSCRIPTS), line).replace(" = -", " = −")
 
 
 def shorten(text: str, size: float, room: float) -> str:
