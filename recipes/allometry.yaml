@@ -1,8 +1,8 @@
 title: Does leaf lifespan keep in proportion to leaf mass per area?
 description: |
-  Plant species at four Australian sites, from Wright, Westoby and Reich (2002), analysed as in Warton et al. (2006).
-  On logarithmic axes a slope of 1 is isometry: doubling one measurement doubles the other. The same three questions
-  serve for shells, bones and teeth.
+  Plant species at four Australian sites, from Wright, Westoby and Reich (2002), analysed as in
+  Warton et al. (2006). On logarithmic axes a slope of 1 is isometry: doubling one measurement
+  doubles the other. The same three questions serve for shells, bones and teeth.
 
 data:
   path: data/leaflife.csv
@@ -10,7 +10,7 @@ data:
     longevity: {label: Leaf lifespan, unit: yr}
     lma: {label: Leaf mass per area, unit: g/m²}
     rain: {label: Rainfall}
-    site: {label: Site}
+    site: {label: Site, scale: nominal}
 
 transforms:
   - {type: log, columns: [longevity, lma], base: 10}
@@ -18,8 +18,10 @@ transforms:
 steps:
   - id: isometry
     type: regression
-    title: Is each group isometric?
-    note: Both measurements vary naturally, so the line is the reduced major axis.
+    title: On poor soils, is the slope 1 at wet sites and at dry ones?
+    note: |
+      Both measurements vary naturally, so the line is the reduced major axis. H0 here is that they
+      are unrelated; the slope of 1 has a test of its own.
     where: soil_p == "low"
     by: rain
     method: rma

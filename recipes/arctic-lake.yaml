@@ -1,7 +1,8 @@
 title: How does grain size change with depth in an Arctic lake?
 description: |
-  Sand, silt and clay in 39 samples from the floor of Stanwell-Fletcher Lake, Somerset Island. The data are from
-  Coakley and Rust (1968), *Journal of Sedimentary Petrology* 38, 1290-1300, as given in Data 5 of Aitchison (1986).
+  Sand, silt and clay in 39 samples from the floor of Stanwell-Fletcher Lake, Somerset Island. The
+  data are from Coakley and Rust (1968), *Journal of Sedimentary Petrology* 38, 1290-1300, as given
+  in Data 5 of Aitchison (1986).
 
 data:
   path: data/arctic_lake.csv
@@ -28,7 +29,9 @@ steps:
     x: log_depth
     denominator: clay
     predict: [{depth: 15}, {depth: 40}, {depth: 100}]
-    note: A line through each raw percentage would predict less than no sand in the deepest water.
+    note: |
+      A straight line through each raw percentage would predict less than no sand in the deepest
+      water.
     expect:
       reject: true
       coefficients: {sand: {log_depth: {estimate: {near: -2.743, within: 0.001}}}}

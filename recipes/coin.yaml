@@ -1,7 +1,8 @@
 title: Is the coin fair?
 description: |
-  A fair coin seldom gives exactly 50 tails in 100 flips, so how far from 50 is too far? The experiment is from section
-  4.1 of David Heslop's statistics text for geoscientists. No data file is needed.
+  A fair coin seldom gives exactly 50 tails in 100 flips, so how far from 50 is too far? The
+  experiment is from section 4.1 of David Heslop's statistics text for geoscientists. No data file
+  is needed.
 
 steps:
   - id: usual
@@ -13,7 +14,10 @@ steps:
 
   - id: lenient
     type: binomial_test
-    note: At α = 0.1, any count outside that range rejects fairness, so a fair coin is condemned about one time in 11.
+    title: 59 tails, judged at α = 0.1
+    note: |
+      At α = 0.1, any count outside that range rejects fairness, so a fair coin is condemned about
+      one time in 11.
     success: tails
     successes: 59
     trials: 100
@@ -21,7 +25,10 @@ steps:
 
   - id: strict
     type: binomial_test
-    note: At α = 0.01, even 63 tails is not enough. Not rejecting fairness does not show that the coin is fair.
+    title: 63 tails, judged at α = 0.01
+    note: |
+      At α = 0.01, even 63 tails is not enough. Not rejecting fairness does not show that the coin
+      is fair.
     success: tails
     successes: 63
     trials: 100

@@ -1,8 +1,8 @@
 title: Why percentages should not be correlated
 description: |
-  Five minerals in 25 specimens of hongite, a rock that Aitchison invented for Data 1 of *The Statistical Analysis of
-  Compositional Data* (1986). One geologist reports all five minerals, and another only three. Their correlations
-  disagree even in sign, but their log-ratios are the same.
+  Five minerals in 25 specimens of hongite, a rock that Aitchison invented for Data 1 of *The
+  Statistical Analysis of Compositional Data* (1986). One geologist reports all five minerals, and
+  another only three. Their correlations disagree even in sign, but their log-ratios are the same.
 
 data:
   path: data/hongite.csv
@@ -12,6 +12,7 @@ data:
 steps:
   - id: all_five
     type: composition_summary
+    title: With all five minerals
     columns: minerals
     subcomposition: [blandite, daubite, endite]
     expect:
@@ -31,6 +32,7 @@ steps:
 
   - id: only_three
     type: composition_summary
+    title: With only three, the log-ratios vary just as before
     columns: [blandite, daubite, endite]
     figures: false
     expect:

@@ -1,8 +1,8 @@
 title: IQ scores and the normal distribution
 description: |
-  IQ is scaled to be normal, with a mean of 100 and a standard deviation of 15. How likely is a given score, and what
-  do ten scores tell of that mean? The questions and the scores are a teaching example from section 3.2 of David
-  Heslop's statistics text for geoscientists.
+  IQ is scaled to be normal, with a mean of 100 and a standard deviation of 15. How likely is a
+  given score, and what do ten scores tell of that mean? The questions and the scores are a
+  teaching example from section 3.2 of David Heslop's statistics text for geoscientists.
 
 data:
   path: data/iq.csv
@@ -19,7 +19,9 @@ steps:
 
   - id: record
     type: probability
-    note: A score of 228 has been claimed. This far into a tail, the answer says more of the model than of people.
+    note: |
+      A score of 228 has been claimed. This far into a tail, the answer says more of the model than
+      of people.
     label: IQ
     distribution: normal
     parameters: {mean: 100, sd: 15}

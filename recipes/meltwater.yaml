@@ -1,7 +1,7 @@
 title: Microparticles in polar meltwater
 description: |
-  Do snow from Antarctica and snow from Greenland differ in their dust? The data are from section 4.2 of David
-  Heslop's statistics text for geoscientists.
+  Do snow from Antarctica and snow from Greenland differ in their dust? The data are from section
+  4.2 of David Heslop's statistics text for geoscientists.
 
 data:
   path: data/meltwater.csv
@@ -19,7 +19,9 @@ steps:
 
   - id: logs
     type: t_test
-    note: The Greenland values are skewed, as concentrations often are, so the test is repeated on their logarithms.
+    note: |
+      The Greenland values are skewed, as concentrations often are, so the test is repeated on
+      logarithms. That skews the Antarctic values instead, but the answer is the same.
     column: log_concentration
     group: region
     figures: [data]

@@ -1,7 +1,8 @@
 title: What drives the plates?
 description: |
-  The sizes, boundaries and speeds of twelve plates, from Forsyth and Uyeda (1975), after the worked example in David
-  Heslop's statistics text for geoscientists. Ridges might push a plate, slabs pull it, and continents drag on it.
+  The sizes, boundaries and speeds of twelve plates, from Forsyth and Uyeda (1975), after the
+  worked example in David Heslop's statistics text for geoscientists. Ridges might push a plate,
+  slabs pull it, and continents drag on it.
 
 data:
   path: data/plates.csv
@@ -17,13 +18,17 @@ steps:
   - id: pairs
     type: correlation
     title: One pair at a time
-    note: The candidates are correlated with one another, so no single pair can say which of them matters.
+    note: |
+      The candidates overlap (r reaches 0.7 among them), so no single pair can say which of them
+      matters.
     columns: total_area..speed
 
   - id: forces
     type: multiple_regression
     title: All four candidates together
-    note: Twelve plates are few for four predictors, so an effect that is not shown here may still exist.
+    note: |
+      Twelve plates are few for four predictors, so an effect that is not shown here may still
+      exist.
     y: speed
     x: total_area..trench_length
     predict:

@@ -1,7 +1,8 @@
 title: Vegetation history from a lake core
 description: |
-  **Generated data**, not measurements: 60 pollen counts down a 6 m core, from tundra through forest to farmland, and
-  two proxies measured at other depths. Neighbouring samples are not independent, which `order` tells every step.
+  **Generated data**, not measurements: 60 pollen counts down a 6 m core, from tundra through
+  forest to farmland, and two proxies measured at other depths. Neighbouring samples are not
+  independent, which `order` tells every step.
 
 data:
   path: data/lake_pollen.csv
@@ -38,6 +39,7 @@ steps:
 
   - id: assemblages
     type: zones
+    title: Pollen zones
     columns: root
 
   - id: diagram
@@ -48,6 +50,8 @@ steps:
 
   - id: map
     type: nmds
+    title: How alike are the zones?
+    figures: [map, shepard]
     columns: Betula..Plantago
     color: assemblages
 
@@ -55,8 +59,9 @@ steps:
     type: permanova
     title: Does the pollen differ between sediments?
     note: |
-      The groups are the logged lithologies. Testing the zones would be circular, since they were drawn to differ.
-      Samples from one core are not independent, so read r² and distrust p, as the failed check says.
+      The groups are the logged lithologies. Testing the zones would be circular, since they were
+      drawn to differ. Samples from one core are not independent, so read R² and distrust p, as the
+      failed check says.
     columns: Betula..Plantago
     group: lithology
     distance: braycurtis

@@ -1,7 +1,8 @@
 title: Do longer iris sepals grow wider?
 description: |
-  Anderson's irises (Anderson 1935; Fisher 1936), after the worked example in David Heslop's statistics text for
-  geoscientists. Within each species the answer is yes, yet the three species together hide it.
+  Anderson's irises (Anderson 1935; Fisher 1936), after the worked example in David Heslop's
+  statistics text for geoscientists. Within each species the answer is yes, yet the three species
+  together hide it.
 
 data:
   path: data/iris.csv
@@ -20,7 +21,9 @@ steps:
   - id: choices
     type: compare_lines
     title: The line depends on which is called the cause
-    note: Neither measurement controls the other, and least squares gives a different line each way round.
+    note: |
+      Neither measurement controls the other, and least squares gives a different line each way
+      round.
     where: species == "setosa"
     x: sepal_length
     y: sepal_width

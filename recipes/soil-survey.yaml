@@ -1,8 +1,8 @@
 title: Bedrock and a buried vein in a soil survey
 description: |
-  **Generated data**, not measurements: 216 soils on a 250 m grid over three bedrocks, as a laboratory would return
-  them, with detection limits and codes. Bedrock sets most of the chemistry, so it is mapped first, and then levelled
-  away to show what it cannot explain.
+  **Generated data**, not measurements: 216 soils on a 250 m grid over three bedrocks, as a
+  laboratory would return them, with detection limits and codes. Bedrock sets most of the
+  chemistry, so it is mapped first, and then levelled away to show what it cannot explain.
 
 data:
   path: data/soil_survey.csv
@@ -31,7 +31,9 @@ steps:
   - id: axes
     type: pca
     title: What varies together
-    note: The composition is given by its name, so this works on log-ratios, and dilution by quartz drops out.
+    note: |
+      The composition is given by its name, so this works on log-ratios, and dilution by quartz
+      drops out.
     columns: metals
     color: bedrock
 
@@ -56,7 +58,9 @@ steps:
 
   - id: levelled
     type: zscore
-    note: Each soil is compared with others on its own bedrock. The median and MAD ignore the anomaly itself.
+    note: |
+      Each soil is compared with others on its own bedrock. The median and MAD ignore the anomaly
+      itself.
     columns: [ratios_As, ratios_Sb, ratios_Pb]
     by: bedrock
     robust: true

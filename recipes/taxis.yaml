@@ -1,7 +1,7 @@
 title: How many taxis has Canberra?
 description: |
-  Five taxis pass, with plates numbered from 1 upward. How large is the fleet? The plates and the two simple estimates
-  are from section 2.2.1 of David Heslop's statistics text for geoscientists.
+  Five taxis pass, with plates numbered from 1 upward. How large is the fleet? The plates and the
+  two simple estimates are from section 2.2.1 of David Heslop's statistics text for geoscientists.
 
 data:
   table: |
@@ -18,6 +18,6 @@ steps:
   - id: fleet
     type: population_size
     note: |
-      A sample says nothing of its population without assumptions. Here they are that no number is skipped or used
-      twice, and that every taxi is as likely to pass.
+      A sample says nothing of its population without assumptions. Here they are that no number is
+      skipped or used twice, and that every taxi is as likely to pass.
     column: plate

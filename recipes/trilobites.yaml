@@ -1,7 +1,8 @@
 title: Which line describes trilobite glabellae?
 description: |
-  Glabellar length and width in 18 genera, from Norman MacLeod's lecture *Bivariate Regression, Modeling & Testing
-  of Earth Science Data*. Neither measurement causes the other, and both carry error, so the choice of line matters.
+  Glabellar length and width in 18 genera, from Norman MacLeod's lecture *Bivariate Regression,
+  Modeling & Testing of Earth Science Data*. Neither measurement causes the other, and both carry
+  error, so the choice of line matters.
 
 data:
   path: data/trilobites.csv
@@ -19,7 +20,9 @@ steps:
   - id: prediction
     type: regression
     title: To predict width from length, least squares
-    note: Least squares puts all the error in the width, so it flattens the slope, but it predicts best.
+    note: |
+      Least squares puts all the error in the width, so it flattens the slope, but it predicts
+      best.
     x: length
     y: width
     predict: [12]

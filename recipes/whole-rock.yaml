@@ -1,7 +1,7 @@
 title: Three lava suites, from analyses to an age
 description: |
-  **Generated data**, not measurements: 42 lavas in three suites, with iron reported in two ways, rare earths, and
-  Rb-Sr isotopes for one suite, which was given an age of 420 Ma.
+  **Generated data**, not measurements: 42 lavas in three suites, with iron reported in two ways,
+  rare earths, and Rb-Sr isotopes for one suite, which was given an age of 420 Ma.
 
 data:
   path: data/lavas.csv
@@ -22,7 +22,8 @@ transforms:
 steps:
   - id: rock
     type: tas
-    note: This comes before the closure below, so that it can check the totals as they were analysed.
+    note: |
+      This comes before the closure below, so that it can check the totals as they were analysed.
     columns: majors
     color: suite
 
