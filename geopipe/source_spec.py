@@ -58,7 +58,7 @@ class Source(Model):
     id: str | None = Field(None, description="The column that names specimens.")
     order: str | None = Field(None, description="The depth or time column along which rows are not independent.")
     series: str | None = Field(None, description="The column that tells cores apart.")
-    columns: dict[str, ColumnSpec] = Field({}, description="Facts about columns, by name or pattern.")
+    columns: dict[str, ColumnSpec] = Field({}, description="Facts about columns, by name, pattern or range.")
     compositions: dict[str, Names] = Field({}, description="Sets of parts of a whole, by name.")
 
     @model_validator(mode="before")

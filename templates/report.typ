@@ -85,7 +85,7 @@
 = Findings
 #if report.banner != "" { text(bad, strong(report.banner)) }
 #enum(tight: false, ..report.steps.map(step => {
-  if step.transform and step.marks.len() == 0 { aside(step.headlines.join(" ")) } else {
+  if step.quiet { aside(step.headlines.join(" ")) } else {
     strong(step.heading)
     for word in step.marks [ #mark(word)]
     for line in step.headlines { linebreak(); sentence(line) }
@@ -106,6 +106,7 @@
 #for step in report.steps {
   heading(level: 2, [#step.number. #step.heading #text(9pt, fill: muted, weight: "regular", raw(step.id))])
   prose(step.note)
+  if step.scope != "" { block(sticky: true, aside(step.scope)) }
   for (index, part) in step.parts.enumerate() {
     if part.level != "" { heading(level: 3, part.level) }
     if part.null != "" { block(sticky: true, text(muted)[H#sub[0]: #part.null. \ H#sub[1]: #part.alternative.]) }

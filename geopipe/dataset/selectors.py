@@ -81,11 +81,16 @@ def _columns_of(data: Dataset, item: str) -> list[Column]:
     if match_name(item, data.columns):
         return [find(data, item)]
     source = [name for name, column in data.columns.items() if column.added_by is None]
-    names = match_pattern(item, source) if "*" in item else _range(item, source) if ".." in item else []
+    names = match_many(item, source)
     if not names:
         steps = [column.added_by for column in data.columns.values() if column.added_by]
         raise unknown_column(item, [*data.columns, *data.compositions, *steps])
     return [data.columns[name] for name in names]
+
+
+def match_many(item: str, names: list[str]) -> list[str]:
+    """What a pattern or a range stands for; nothing, if it is neither."""
+    return match_pattern(item, names) if "*" in item else _range(item, names) if ".." in item else []
 
 
 def _range(item: str, source: list[str]) -> list[str]:

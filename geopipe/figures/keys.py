@@ -45,7 +45,8 @@ class Legend:
                 row, x = row + 1, 0.0
             self.placed.append((row, x, text, symbol))
             x += needed + 7
-        self.height = (row + 1) * ROW_HEIGHT + 5 if entries else 0.0
+        gap = 9 if any(panel.title for panel in figure.panels) else 5
+        self.height = (row + 1) * ROW_HEIGHT + gap if entries else 0.0
 
     def draw(self, canvas: Canvas, left: float) -> None:
         for row, offset, text, symbol in self.placed:

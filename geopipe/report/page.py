@@ -64,16 +64,17 @@ def _step(run: StepRun, found: Finding, labels: dict[str, str], artifacts: Artif
     )
     if run.step.transform and len({group.conclusion for _, group in levels}) == 1:
         levels = []  # the step's own sentence says it all
-    scope = [f"Only rows where {run.step.where}."] * bool(run.step.where)
     hidden = [f"{len(levels)} of {len(outcome.groups):,} levels follow; results.json holds them all."]
     by = labels.get(run.step.by or "", run.step.by)
     first = _part(run, None, outcome, artifacts)
     others = [_part(run, level, group, artifacts) | {"level": f"{by}: {level}"} for level, group in levels]
-    first["notes"] = [*scope, *first["notes"], *hidden * (0 < len(levels) < len(outcome.groups))]
+    first["notes"] = [*first["notes"], *hidden * (0 < len(levels) < len(outcome.groups))]
     return {
         "id": run.id,
         "heading": found.heading,
         "note": run.step.note or "",
+        "scope": f"Only rows where {run.step.where}." if run.step.where else "",
+        "quiet": bool(run.step.transform and not found.marks() and not run.step.title),
         "transform": bool(run.step.transform),
         "headlines": found.texts("headline"),
         "troubles": list(filter(None, [*found.unmet(), found.error])),

@@ -43,7 +43,10 @@ class Declarations:
 
     def keeps_text(self, name: str) -> bool:
         folded = fold(name)
-        return folded in self.typed or any("*" in key and selectors.matches_pattern(key, folded) for key in self.typed)
+        # Which columns a range holds is not known yet, so it keeps them all.
+        return folded in self.typed or any(
+            selectors.matches_pattern(key, folded) if "*" in key else ".." in key for key in self.typed
+        )
 
     def columns(self, table: RawTable) -> list[Column]:
         """Of one file."""
@@ -75,7 +78,10 @@ class Declarations:
         self.matched.update(renamed.values())
         settings: dict[str, dict[str, object]] = {name: {} for name in names}
         for key in sorted(self.source.columns, key=lambda key: key in settings):  # names last, so that they win
-            fits = [key] if key in settings else selectors.match_pattern(key, names) if "*" in key else []
+            try:
+                fits = [key] if key in settings else selectors.match_many(key, names)
+            except Refusal as refusal:  # a range that one stacked file lacks would leave its columns undeclared
+                raise refusal.under("columns", key) from None
             self.matched.update([key] * bool(fits))
             for name in fits:
                 settings[name] |= self.source.columns[key].model_dump(exclude_none=True)

@@ -106,3 +106,9 @@ def test_numbers_that_label_groups_stay_as_typed():
         "1.10",
         "1.1",
     ]
+
+
+def test_a_range_of_columns_can_be_declared_at_once():
+    data, _ = read("Cu,Pb,Zn,pH\n1,2,3,7\n4,5,6,8\n", columns={"Cu..Zn": {"unit": "ppm"}, "Pb": {"unit": "ppb"}})
+    assert [column.unit for column in data.columns.values()] == ["ppm", "ppb", "ppm", None]
+    assert cells("a,b\n007,1.10\n7,1.1\n", columns={"a..b": {"scale": "nominal"}})["a"] == ["007", "7"]

@@ -1,0 +1,3 @@
+title: One line, on generated data
+steps:
+  - {type: regression, x: depth, y: SiO2, figures: [fit]}
