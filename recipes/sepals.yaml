@@ -14,7 +14,7 @@ data:
 steps:
   - id: setosa
     type: correlation
-    title: In one species, a clear correlation
+    title: In Iris setosa alone, a clear correlation
     where: species == "setosa"
     columns: [sepal_length, sepal_width]
 

@@ -145,7 +145,7 @@ class PanelDrawer:
     def arrows(self, arrows: Arrows) -> None:
         start = complex(float(self.box.across(0)), float(self.box.up(0)))
         tips = self.box.across(arrows.x) + 1j * self.box.up(arrows.y)
-        self.inked.append(np.linspace(start, tips[:MOST_FREE_TEXTS], 30).ravel())
+        self.inked.append(np.linspace(start, tips[:MOST_FREE_TEXTS], 30).repeat(4))
         back = np.exp(1j * np.angle(start - tips)) * np.minimum(5, np.abs(start - tips))
         strokes = [np.full_like(tips, start), tips, tips + back * np.exp(0.35j), tips, tips + back * np.exp(-0.35j)]
         path = np.column_stack([*strokes, np.full_like(tips, np.nan)]).ravel()
@@ -185,7 +185,8 @@ class PanelDrawer:
             clear = not any(left < r and l < right and bottom < t and b < top for l, r, b, t in self.taken)  # noqa: E741
             if inside and top <= box.bottom + box.height + 4 and clear:
                 covered = (np.abs(inked.real - cx) < half_width + 1) & (np.abs(inked.imag - cy) < half_height + 1)
-                choices.append((min(int(covered.sum()), 4) + gap / 9, gap * way, (left, right, bottom, top)))
+                # A text far from its point may be read as another point's, which is worse than hiding a few.
+                choices.append((min(int(covered.sum()), 12) + gap, gap * way, (left, right, bottom, top)))
                 if not covered.any():
                     break
         if not choices:
