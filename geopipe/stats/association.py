@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from operator import mul
+from itertools import combinations
 
 import numpy as np
 
@@ -40,30 +40,45 @@ def spearman_p(rho: float, n: float, alternative: str = "two-sided") -> float:
     return max(p_of(rho, n - 2, alternative), min(least, 1.0))
 
 
-@lru_cache(maxsize=EXACT_ROWS)
-def _permutations(n: int) -> Array:
-    if n == 1:
-        return np.zeros((1, 1), np.int8)
-    return np.concatenate([np.insert(_permutations(n - 1), place, n - 1, axis=1) for place in range(n)])
+@lru_cache(maxsize=1 << EXACT_ROWS)
+def _arrangements(ranked: tuple[int, ...]) -> Array:
+    """A row for each distinct order of these rising ranks."""
+    if not ranked:
+        return np.zeros((1, 0), np.int8)
+    n, tied = len(ranked), ranked.count(ranked[0])
+    rest, choices = _arrangements(ranked[tied:]), list(combinations(range(n), n - tied))
+    orders = np.full((len(choices), len(rest), n), ranked[0], np.int8)
+    for block, places in zip(orders, choices, strict=True):
+        block[:, list(places)] = rest
+    return orders.reshape(-1, n)
 
 
-@lru_cache(maxsize=4096)
-def _orders_below(x: tuple[int, ...], y: tuple[int, ...]) -> Array:
-    """How many orders of y give a sum of products with x below 0, 1, 2, ..."""
-    sums = np.array(y, np.float32)[_permutations(len(x))] @ np.array(x, np.float32)
+def _orders_below(pair: Array) -> Array:
+    """How many distinct orders of one of two rows of ranks give a sum of products below 0, 1, 2, ..."""
+    x, y = (tuple(sorted(row)) for row in pair.tolist())
+    if len(set(x)) < len(set(y)):  # the more tied has fewer orders
+        x, y = y, x
+    sums = _arrangements(y).astype(np.float32) @ np.array(x, np.float32)
     return np.bincount(sums.astype(int) + 1).cumsum()
 
 
-def _doubled_ranks(values: list[float]) -> list[int]:
-    ordered = sorted(values)
-    return [2 * ordered.index(value) + ordered.count(value) for value in values]
+def spearman_tails(pairs: Array) -> Array:
+    """The exact chances of so low and of so high a rank correlation, ties included, as (2, pairs).
 
-
-def spearman_tails(x: Array, y: Array) -> tuple[float, float]:
-    """The exact chances of so low and of so high a rank correlation, ties included, for up to `EXACT_ROWS` rows."""
-    a, b = _doubled_ranks(x.tolist()), _doubled_ranks(y.tolist())
-    below, observed = _orders_below(*sorted([tuple(sorted(a)), tuple(sorted(b))])), sum(map(mul, a, b))
-    return float(below[observed + 1] / below[-1]), float((below[-1] - below[observed]) / below[-1])
+    `pairs` is (pairs, 2, rows), with up to `EXACT_ROWS` rows. Those with the same ties share one count of the orders.
+    """
+    doubled = np.zeros(pairs.shape, np.int32)
+    for row in range(pairs.shape[2]):
+        doubled += pairs > pairs[..., [row]]
+        doubled += pairs >= pairs[..., [row]]
+    observed = (doubled[:, 0] * doubled[:, 1]).sum(axis=1)
+    patterns = np.sort(np.bitwise_or.reduce(1 << doubled, axis=2), axis=1)  # the ranks that occur fix the ties
+    kinds = patterns @ np.array([1 << 2 * EXACT_ROWS, 1], np.int64)
+    order, tails = np.argsort(kinds), np.empty((2, len(pairs)))
+    for alike in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
+        below = _orders_below(doubled[alike[0]])
+        tails[:, alike] = np.array([below[observed[alike] + 1], below[-1] - below[observed[alike]]]) / below[-1]
+    return tails
 
 
 def fisher_interval(r: float, n: float, method: str, alpha: float, alternative: str = "two-sided") -> Interval | None:

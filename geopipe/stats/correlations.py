@@ -151,8 +151,10 @@ def correlate(
             tails = special.stdtr(df, [statistic, -statistic])
             if by_ranks:
                 exact = (n > 2) & (n <= association.EXACT_ROWS) & (effective == n) & ~np.isnan(r)
-                for at in np.flatnonzero(exact):
-                    tails[:, at] = association.spearman_tails(*_shared(values, first[at], second[at]))
+                for size in np.unique(n[exact]):
+                    at = exact & (n == size)
+                    pairs = [_shared(values, i, j) for i, j in zip(first[at], second[at], strict=True)]
+                    tails[:, at] = association.spearman_tails(np.array(pairs))
     if method != "pearson":  # no order of the rows is less likely than any other
         tails = np.maximum(tails, np.exp(-special.gammaln(effective + 1)))
     p = {"less": tails[0], "greater": tails[1]}.get(alternative, np.minimum(1, 2 * tails.min(axis=0)))

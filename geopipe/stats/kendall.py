@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from geopipe.stats import Array, inversions
+from geopipe.stats.summary import stable_order
 
 EXACT_ROWS = 49
 
@@ -33,7 +34,7 @@ def score(x: Array, y: Array) -> int:
         np.unique(v, return_inverse=True, return_counts=True) for v in (x, y)
     )
     keys = np.sort(x_codes * len(y_sizes) + y_codes)
-    discordant = inversions.count(np.argsort(keys % len(y_sizes), kind="stable"))
+    discordant = inversions.count(stable_order(keys % len(y_sizes)))
     tied = Ties.of(x_sizes).twos + Ties.of(y_sizes).twos - Ties.of(np.unique(keys, return_counts=True)[1]).twos
     return (len(x) * (len(x) - 1) - int(tied)) // 2 - 2 * discordant
 

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.components import principal_coordinates
 from geopipe.stats.descent import Minimum, descend
+from geopipe.stats.summary import stable_order
 
 MOST_ITERATIONS = 300
 ROUGH, FINE = 1e-5, 1e-10  # the least gain in stress in an iteration: for every start, then for the best
@@ -28,27 +29,28 @@ class Stress:
     """Kruskal's first stress. Tied dissimilarities may take different distances (his primary approach)."""
 
     def __init__(self, dissimilarities: Array) -> None:
-        self.order = np.argsort(dissimilarities, kind="stable")
+        self.order = stable_order(dissimilarities)
         rises = np.diff(dissimilarities[self.order]) > 1e-12 * dissimilarities.max()
         if not rises.any():
             raise Undefined("Every pair of rows is equally dissimilar, so there is no order for a map to keep.")
         self.tied = np.flatnonzero(np.append(~rises, False) | np.append(False, ~rises))
         self.tie_ranks = np.append(0.0, np.cumsum(rises))[self.tied]
 
-    def fit(self, distances: Array) -> tuple[Array, Array]:
-        """The pairs in order, and the rising values that come nearest to their distances."""
-        order = self.order.copy()
+    def fit(self, distances: Array) -> tuple[Array, Array, Array]:
+        """The pairs in order, their distances, and the rising values that come nearest to those."""
+        order, ordered = self.order.copy(), distances[self.order]
         if len(self.tied):
-            pairs = order[self.tied]
-            order[self.tied] = pairs[np.argsort(self.tie_ranks + distances[pairs] / (2 * distances.max()))]
-        return order, isotonic_regression(distances[order]).x
+            tied = ordered[self.tied]
+            within = np.argsort(self.tie_ranks + tied / (2 * tied.max() or 1))
+            order[self.tied], ordered[self.tied] = order[self.tied[within]], tied[within]
+        return order, ordered, isotonic_regression(ordered).x
 
     def __call__(self, places: Array) -> tuple[float, Array]:
         """With its gradient."""
         distances = pdist(places)
-        order, fitted = self.fit(distances)
-        errors = distances.copy()
-        errors[order] -= fitted
+        order, ordered, fitted = self.fit(distances)
+        errors = np.empty_like(distances)
+        errors[order] = np.subtract(ordered, fitted, out=fitted)
         total = float(distances @ distances)
         stress = float(np.sqrt(errors @ errors / total))
         errors /= np.maximum(distances, 1e-12, out=distances)

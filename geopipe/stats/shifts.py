@@ -16,7 +16,7 @@ LISTED_SUMS = 50_000
 
 def between(first: Array, second: Array, alpha: float, alternative: str = "two-sided") -> tuple[float, Interval]:
     """The median of every value of the first sample minus every value of the second."""
-    a, b = np.sort(first), np.sort(-second)
+    a, b = np.sort(first)[::-1], np.sort(-second)
     untied = mann_whitney(np.arange(len(a)), np.arange(len(a), len(a) + len(b)))
     starts = np.zeros(len(a), dtype=np.int64)
     return _estimate(lambda k: _kth_sum(a, b, starts, k), len(a) * len(b), untied, alpha, alternative)
@@ -26,7 +26,8 @@ def paired(differences: Array, alpha: float, alternative: str = "two-sided") -> 
     """The median of the means of every two differences, each also being paired with itself."""
     halves, n = np.sort(differences) / 2, len(differences)
     untied = signed_rank(np.arange(1.0, n + 1))
-    return _estimate(lambda k: _kth_sum(halves, halves, np.arange(n), k), n * (n + 1) // 2, untied, alpha, alternative)
+    starts = np.arange(n)[::-1]
+    return _estimate(lambda k: _kth_sum(halves[::-1], halves, starts, k), n * (n + 1) // 2, untied, alpha, alternative)
 
 
 def _estimate(
@@ -43,7 +44,10 @@ def _estimate(
 
 
 def _kth_sum(a: Array, b: Array, starts: Array, k: int) -> float:
-    """The k-th smallest a[i] + b[j] with j >= starts[i], from 0, found without listing them all. `b` is sorted."""
+    """The k-th smallest a[i] + b[j] with j >= starts[i], from 0, found without listing them all.
+
+    `b` rises. `a` falls, so that each search of `b` takes up where the last left off.
+    """
     ends = np.full(len(a), len(b))
     while (ends - starts).sum() > LISTED_SUMS:
         least, most = float((a + b[starts]).min()), float((a + b[ends - 1]).max())

@@ -62,6 +62,17 @@ def median_and_spread(values: Array) -> tuple[float, float]:
     return median, 1.4826 * float(np.median(np.abs(values - median)))
 
 
+def stable_order(values: Array) -> Array:
+    """A stable `argsort`, without NaN. NumPy's plain sorts are so much faster that it pays to mend the ties after."""
+    order = np.argsort(values)
+    ordered = values[order]
+    rises = ordered[1:] != ordered[:-1]
+    if not rises.all():
+        runs = np.append(0, np.cumsum(rises)) * len(values)
+        order = np.sort(runs + order) - runs
+    return order
+
+
 def ranks(values: Array) -> tuple[Array, Array]:
     """Ranks from 1, ties sharing their mean; and the size of each run of ties."""
     order = np.argsort(values)

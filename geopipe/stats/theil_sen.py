@@ -14,6 +14,7 @@ from scipy.special import bdtr
 
 from geopipe.stats import Array, Undefined, inversions, kendall
 from geopipe.stats.distributions import Interval
+from geopipe.stats.summary import stable_order
 
 MOST_NARROWINGS = 30
 
@@ -22,7 +23,8 @@ class PairSlopes:
     """The slopes between points with different x. Those that agree to 12 digits count as equal."""
 
     def __init__(self, x: Array, y: Array) -> None:
-        order = np.lexsort((y, x))
+        by_y = np.argsort(y)
+        order = by_y[stable_order(x[by_y])]
         self.n = len(x)
         self.x, self.y = x[order] - x[order[self.n // 2]], y[order] - y[order[self.n // 2]]
         self.ties = kendall.Ties.of(np.unique(self.x, return_counts=True)[1])
@@ -36,9 +38,7 @@ class PairSlopes:
         self._rng = np.random.default_rng(0)  # it steers the search, but has no say in the answer
 
     def _order(self, cut: float) -> Array:
-        return np.argsort(
-            self.y - cut * self.x if math.isfinite(cut) else -math.copysign(1, cut) * self.x, kind="stable"
-        )
+        return stable_order(self.y - cut * self.x if math.isfinite(cut) else -math.copysign(1, cut) * self.x)
 
     def _below(self, cut: float) -> int:
         if cut not in self._counts:

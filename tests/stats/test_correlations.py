@@ -8,6 +8,7 @@ from scipy import stats
 
 from geopipe.stats import association, inversions, kendall, serial
 from geopipe.stats.correlations import correlate
+from geopipe.stats.summary import stable_order
 
 REFERENCES = {"pearson": stats.pearsonr, "spearman": stats.spearmanr, "kendall": stats.kendalltau}
 
@@ -88,3 +89,20 @@ def test_coverage(method, true):
     samples = np.random.default_rng(6).multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], (600, 25))
     cis = [association.fisher_interval(correlate(xy.T, method).r[0], 25, method, 0.05) for xy in samples]
     assert 0.925 < np.mean([low <= true <= high for low, high in cis]) < 0.98
+
+
+def test_exact_spearman_of_a_matrix_with_ties_and_gaps():
+    values = np.random.default_rng(7).integers(0, [[3], [3], [3], [5], [9], [99]], (6, 7)).astype(float)
+    values[1, 0] = values[4, 3] = np.nan
+    found = correlate(values, "spearman", "less")
+    assert found.exact.all()
+    for first, second, p in zip(found.first, found.second, found.p, strict=True):
+        pair = values[[first, second]]
+        x, y = stats.rankdata(pair[:, ~np.isnan(pair).any(axis=0)], axis=1)
+        assert p == pytest.approx(np.mean(np.array(list(itertools.permutations(y))) @ x <= x @ y))
+
+
+@pytest.mark.parametrize("levels", [1, 7, 10**9])
+def test_stable_order_is_numpys(levels):
+    values = np.random.default_rng(8).integers(levels, size=5000) / 3
+    assert (stable_order(values) == np.argsort(values, kind="stable")).all()

@@ -34,7 +34,7 @@ class Nmds(Ordination):
     The map is turned to its principal axes, scaled like the dissimilarities, and added as `<id>_1`, `<id>_2`, ...
 
     Stress is graded as by Clarke (1993). The check `stress` fails above 0.2, and below 0.001, where a map has usually
-    collapsed. `repeated` fails if no second start comes within 1% of the best. It takes up to 3,000 rows; time
+    collapsed. `repeated` fails if no second start comes within 1% of the best. It takes up to 2,000 rows; time
     grows with their square and with `starts`.
     """
 
@@ -65,7 +65,7 @@ class Nmds(Ordination):
     def needs(self) -> Needs:
         instead = "Use `correspondence`, or `pca` after `hellinger`, which take any number."
         needs = distance_needs(self.distance, MARKS, least=2)
-        return replace(needs, least_rows=2 * self.dimensions + 2, most_rows=3_000, instead=instead)
+        return replace(needs, least_rows=2 * self.dimensions + 2, most_rows=2_000, instead=instead)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.stats import distances
@@ -143,7 +143,7 @@ def _shepard(dissimilarities: Array, places: Array, label: str) -> Figure:
     from geopipe.steps.ordination import drawing
 
     mapped = condensed(places)
-    order, fitted = Stress(dissimilarities).fit(mapped)
+    order, _, fitted = Stress(dissimilarities).fit(mapped)
     rises = np.diff(fitted) > 0
     corners = np.append(True, rises) | np.append(rises, True)
     fit = Line(dissimilarities[order[corners]], fitted[corners], label="Monotone regression")

@@ -28,7 +28,7 @@ def line_checks(data: Inputs, fit: Fit, x: Column, y: Column, method: str, predi
             f"Spearman's rank correlation (ρ = {wording.fraction(rho)}), which needs only a steady rise or fall,"
         )
         if fit.n == data.n <= association.EXACT_ROWS:
-            p = min(1.0, 2 * min(association.spearman_tails(x.values, y.values)))
+            p = min(1.0, 2 * float(association.spearman_tails(np.array([[x.values, y.values]])).min()))
         else:
             p = association.spearman_p(rho, fit.n)
         return wording.second_opinion(said[0], p, alpha)
