@@ -1,5 +1,7 @@
 """Each plot draws one figure of any column, and says what the reader must know."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -88,3 +90,11 @@ def test_boxes_and_whiskers_are_matplotlibs(log):
     box, strokes = (next(layer for layer in layers if isinstance(layer, kind)) for kind in (Shapes, Line))
     assert shown(np.unique(box.polygons[..., 1])) == approx([theirs["q1"], theirs["q3"]])
     assert shown([np.nanmin(strokes.y), np.nanmax(strokes.y)]) == approx([theirs["whislo"], theirs["whishi"]])
+
+
+@pytest.mark.parametrize("step", [{"type": "scatter", "x": "a", "y": "b"}, {"type": "pca", "columns": ["a", "b"]}])
+def test_labels_stay_as_typed(step):
+    table = "code,a,b\n007,1,5\n1.50,2,3\n12,4,4\n13,7,9\n"
+    files = geopipe.run({"data": {"table": table}, "steps": [step | {"label": "code"}]}, formats=["html"]).files
+    drawn = "".join(content.decode() for name, content in files.items() if name.endswith(".svg"))
+    assert "007" in re.findall(r"(?:>|<!-- )(\d+)(?:<| -->)", drawn)

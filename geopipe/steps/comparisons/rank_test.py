@@ -1,8 +1,10 @@
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pydantic import Field
 
-from geopipe.steps import Inputs, Needs, Numbers, Refusal, Result
+from geopipe.steps import Inputs, Needs, Numbers, Refusal, Result, literature
 from geopipe.steps.comparisons.samples import SampleTest, samples_of
 from geopipe.steps.needs import RANKED
 
@@ -37,7 +39,7 @@ class RankTest(SampleTest):
         "them. "
         "Pairs follow Dunn (1964), with Holm's adjustment."
     )
-    references = (MANN_WHITNEY, WILCOXON, KRUSKAL_WALLIS, HODGES_LEHMANN, DUNN)
+    references = (MANN_WHITNEY, WILCOXON, KRUSKAL_WALLIS, HODGES_LEHMANN, DUNN, literature.HOLM)
     gives = {
         "medians": "By sample.",
         "shift": "Two samples: the median of the differences, first minus second. Not for ordinal data.",
@@ -58,15 +60,10 @@ class RankTest(SampleTest):
     paired: bool = Field(False, description="Test the differences between the two `columns`, row by row.")
 
     def describe_method(self) -> str:
-        if self.paired:
-            return "Pairs were compared by Wilcoxon's (1945) signed-rank test, with the Hodges-Lehmann (1963) shift."
-        return (
-            "Two samples were compared by the Mann-Whitney (1947) test, with the Hodges-Lehmann (1963) shift, and more "
-            "by the Kruskal-Wallis (1952) test, with Dunn's (1964) pairs."
-        )
+        return ""  # the number of samples chooses it
 
     def cite(self) -> tuple[str, ...]:
-        return (WILCOXON, HODGES_LEHMANN) if self.paired else (MANN_WHITNEY, HODGES_LEHMANN, KRUSKAL_WALLIS, DUNN)
+        return ()
 
     def needs(self) -> Needs:
         most = 2 if self.paired or self.alternative != "two-sided" else None
@@ -80,5 +77,17 @@ class RankTest(SampleTest):
             raise Refusal("To be ranked together, these columns need the same `levels`.", "columns")
         samples = samples_of(data)
         if len(samples.names) > 2:
-            return ranking.several(samples, data.alpha)
-        return ranking.two(samples, self.paired, self.alternative, data.alpha)
+            result = ranking.several(samples, data.alpha)
+            method, references = "Samples were compared by the Kruskal-Wallis (1952) test", [KRUSKAL_WALLIS]
+        else:
+            result = ranking.two(samples, self.paired, self.alternative, data.alpha)
+            method, references = "Two samples were compared by the Mann-Whitney (1947) test", [MANN_WHITNEY]
+            if self.paired:
+                method, references = "Pairs were compared by Wilcoxon's (1945) signed-rank test", [WILCOXON]
+        if "shift" in result.values:
+            method += ", with the Hodges-Lehmann (1963) shift"
+            references.append(HODGES_LEHMANN)
+        if "pairs" in result.values:
+            method += ", and their pairs by Dunn's (1964), with Holm's (1979) adjustment"
+            references += [DUNN, literature.HOLM]
+        return replace(result, methodology=f"{method}.", references=references)

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pydantic import Field
 
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
@@ -12,6 +14,12 @@ ROUSSEEUW = (
 HARDIN_ROCKE = (
     "Hardin, J. and Rocke, D. M. (2005). The distribution of robust distances. Journal of Computational and Graphical "
     "Statistics 14, 928–946."
+)
+BY_FENCES = "Outliers in one column lie over 1.5 interquartile ranges beyond the quartiles (Tukey 1977)."
+BY_DISTANCE = (
+    "Outliers in several columns were found by Mahalanobis distance from the minimum covariance determinant (Rousseeuw "
+    "and Van Driessen 1999), reweighted at the cutoff of Hardin and Rocke (2005), with a final cutoff that 2.5% of "
+    "normal rows exceed."
 )
 
 
@@ -26,11 +34,7 @@ class Outliers(Step):
     """
 
     heading = "Outliers"
-    methodology = (
-        "Outliers in one column lie over 1.5 interquartile ranges beyond the quartiles (Tukey 1977). In several, they "
-        "were found by Mahalanobis distance from the minimum covariance determinant (Rousseeuw and Van Driessen 1999), "
-        "reweighted at the cutoff of Hardin and Rocke (2005), with a final cutoff that 2.5% of normal rows exceed."
-    )
+    methodology = f"{BY_FENCES} {BY_DISTANCE}"
     references = (TUKEY, ROUSSEEUW, HARDIN_ROCKE)
     gives = {
         "count": "How many rows are flagged.",
@@ -53,10 +57,18 @@ class Outliers(Step):
     def promises(self) -> list[str]:
         return [f"{self.prefix}_flag"]
 
+    def describe_method(self) -> str:
+        return ""  # the number of columns chooses it
+
+    def cite(self) -> tuple[str, ...]:
+        return ()
+
     def needs(self) -> Needs:
         return Needs({"columns": Numbers(coordinates="ilr")}, least_rows=4, closure="geometry")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.description import flagging
 
-        return flagging.by_fences(data) if len(data.columns()) == 1 else flagging.by_distance(data)
+        if len(data.columns()) == 1:
+            return replace(flagging.by_fences(data), methodology=BY_FENCES, references=[TUKEY])
+        return replace(flagging.by_distance(data), methodology=BY_DISTANCE, references=[ROUSSEEUW, HARDIN_ROCKE])

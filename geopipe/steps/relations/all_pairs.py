@@ -11,6 +11,7 @@ from geopipe.charts import ellipses
 from geopipe.dataset.column import Array
 from geopipe.results import Check, Result, Table
 from geopipe.stats.distributions import holm
+from geopipe.steps import literature
 from geopipe.steps.relations.correlating import Study, influence
 
 MOST_CHECKED = 100
@@ -40,6 +41,8 @@ def report(study: Study) -> Result:
         {"pairs": pairs, "significant": int(clear.sum())},
         wording.listing(titles) if len(titles) < 5 else f"{len(titles):,} columns",
         checks=[_influence(study, strongest[: min(MOST_CHECKED, int((~np.isnan(found.r)).sum()))])],
+        methodology="The p-values of a matrix of correlations were adjusted for their number (Holm 1979).",
+        references=[literature.HOLM],
         tables=[Table("pairs", "Every pair, the clearest first.", columns, p_values=("p", "p (Holm)"))],
         figures={"matrix": lambda: ellipses.matrix_figure(titles, found.r, clear, study.coefficient, data.alpha)},
     )

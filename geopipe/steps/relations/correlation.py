@@ -88,4 +88,7 @@ class Correlation(Step):
         from geopipe.steps.relations.correlating import correlate
 
         study = correlate(self, data)
-        return (one_pair.report if len(data.columns()) == 2 else all_pairs.report)(study)
+        result = (one_pair.report if len(data.columns()) == 2 else all_pairs.report)(study)
+        if data.neighbours:
+            citations.add_effective_size(result)
+        return result

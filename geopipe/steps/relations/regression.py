@@ -163,7 +163,7 @@ class Regression(Step):
         if line.null and self.figures is not True:
             figures["null"] = line.null
         scale = "time" if y.scale == "time" else "interval"
-        return Result(
+        result = Result(
             " ".join(filter(None, sentences)),
             line.values,
             f"{y.title} on {x.title}",
@@ -177,6 +177,9 @@ class Regression(Step):
             ],
             residuals=scatter,
         )
+        if "n_effective" in line.values:
+            citations.add_effective_size(result)
+        return result
 
     def _fit(self, data: Inputs) -> FittedLine:
         from geopipe.steps.relations import ordinary, robust, symmetric, weighted
