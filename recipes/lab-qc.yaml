@@ -34,12 +34,8 @@ steps:
     columns: [Cu, Zn, As]
     where: "contains(Sample, 'Blank')"
     figures: false
-
-  - id: clean_blanks
-    type: filter
-    title: No blank may hold over 3 ppm of copper
-    keep: "not (contains(Sample, 'Blank') and Cu > 3)"
-    expect: {dropped: 0}
+    expect:
+      Cu: {max: {at_most: 3}}
 
   - &standards
     id: copper

@@ -51,7 +51,7 @@ class Groups:
 
 def refuse_lookalikes(column: Column, names: Sequence[str]) -> None:
     """Labels that differ only in case or spacing are either a slip or a real distinction, and we cannot tell."""
-    if column.declared_levels:
+    if column.declared_levels or (column.numeric and not column.labels):
         return
     seen: dict[str, str] = {}
     for name in names:

@@ -77,13 +77,26 @@ def _compare(wanted: Any, found: Any, key: Key) -> Iterator[Expectation]:
             if inner not in choices:
                 message = f"There is no '{'.'.join(map(str, (*key, inner)))}' to expect. {suggest(inner, choices)}"
                 raise Refusal(message, "expect", *key, inner)
-            yield from _compare(item, found[inner], (*key, inner))
+            if found[inner] is None and isinstance(bounds := found.get("bounds"), dict) and inner in bounds:
+                yield _compare_bounds(item, bounds[inner], (*key, inner))
+            else:
+                yield from _compare(item, found[inner], (*key, inner))
     elif isinstance(wanted, list) and isinstance(found, list) and len(wanted) == len(found) > 0:
         for index, pair in enumerate(zip(wanted, found, strict=True)):
             yield from _compare(*pair, (*key, index))
     else:
         shown = f"{found:.7g}" if isinstance(found, float) else json.dumps(found, ensure_ascii=False)[:200]
         yield Expectation(name, _describe(wanted), shown, _meets(wanted, found))
+
+
+def _compare_bounds(wanted: Any, bounds: list[float | None], key: Key) -> Expectation:
+    """A value that censoring leaves uncertain meets a rule only if it would wherever it lies."""
+    low, high = bounds
+    ends = (-math.inf if low is None else low, math.inf if high is None else high)
+    known = [f"{word} {end:.7g}" for word, end in (("above", low), ("below", high)) if end is not None]
+    shown = f"only known to be {' and '.join(known)}" if known else "unknown"
+    met = _is_rule(wanted) and all(_meets(wanted, end) for end in ends)
+    return Expectation(".".join(map(str, key)), _describe(wanted), shown, met)
 
 
 def _describe(wanted: Any) -> str:
@@ -100,7 +113,7 @@ def _meets(wanted: Any, found: Any) -> bool:
         return bool(wanted == found)
     if _is_rule(wanted):
         bounds = {name: float(bound) for name, bound in wanted.items()}
-        near = abs(found - bounds.get("near", found)) <= bounds.get("within", 0) * (1 + 1e-12)
+        near = "near" not in bounds or abs(found - bounds["near"]) <= bounds["within"] * (1 + 1e-12)
         return near and bounds.get("at_least", -math.inf) <= found <= bounds.get("at_most", math.inf)
     value = _number(wanted)
     return value is not None and math.isclose(value, found, rel_tol=1e-6, abs_tol=0 if value else 1e-12)

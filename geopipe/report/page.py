@@ -102,6 +102,7 @@ def _part(run: StepRun, level: str | None, outcome: Outcome, artifacts: Artifact
                 "message": check.message,
             }
             for check in outcome.checks
+            if check.name != "isometry" or not check.passed  # it would puzzle anyone who took no log-ratios
         ]
         + [
             {

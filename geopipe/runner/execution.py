@@ -141,7 +141,7 @@ def _sum_up(job: Job, by: Column, outcome: Outcome) -> None:
     outcome.n = sum(group.n for group in done.values())
     outcome.dropped += sum(group.dropped for group in done.values())
     outcome.subject = f"{next((group.subject for group in done.values()), '')}, by {by.title}".lstrip(", ")
-    outcome.tables = _merged_tables(done, by.name)
+    outcome.tables = _merged_tables(done, by.title)
     verdicts.decide_together(outcome, by.title, job.alpha)
     if job.step.transform and len(said := {group.finding for group in done.values()}) == 1:
         outcome.finding = f"{said.pop().rstrip('.')}, within each of {wording.count(len(done), 'level')} of {by.title}."

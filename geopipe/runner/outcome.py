@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
 
 Status = Literal["ok", "unexpected", "failed", "skipped"]
+LONG_FINDING, OPENING = 480, 200  # characters
+SENTENCE_END = re.compile(r"(?<=(?:[a-z]{3}|..[)0-9])\.) (?=[A-Z])")
 GIST = re.compile(r"(?<=\w{2}) \([^()]*(?:\([^()]*\)[^()]*)*\)(?=[.;,])|; |, so |(?<=[a-z]{3})\. ")
 
 
@@ -53,9 +55,11 @@ class Outcome:
 
     @property
     def headline(self) -> str:
-        """The conclusion without its hypotheses, and with only the gist of each failed check."""
+        """The conclusion with only the opening of a long finding, and the gist of each failed check."""
         caveats = [GIST.split(check.message, 1)[0].rstrip(".") + "." for check in self.checks if not check.passed]
-        return " ".join(filter(None, [self.finding, self.brief_verdict, *caveats]))
+        cut = len(self.finding) > LONG_FINDING and not self.groups and SENTENCE_END.search(self.finding, OPENING)
+        opening = self.finding[: cut.start()] if cut else self.finding
+        return " ".join(filter(None, [opening, self.brief_verdict, "Caution:" * bool(caveats), *caveats]))
 
     def everywhere(self) -> list[Outcome]:
         return [self, *self.groups.values()]

@@ -13,6 +13,16 @@ from geopipe.stats.distributions import holm
 from geopipe.steps import literature
 
 SUMMARY_COLUMNS = 9
+HEADINGS = {
+    "p_adjusted": "p (Holm)",
+    "reject": "H0 rejected",
+    "r2": "r²",
+    "r2_adjusted": "Adjusted r²",
+    "rsd": "RSD (fraction)",
+    "recovery": "Recovery (fraction)",
+    "resultant": "Mean resultant length",
+    "statistic": "Test statistic",
+}
 
 
 def decide(outcome: Outcome, alpha: float, adjusted: float | None = None, among: int = 1) -> None:
@@ -28,7 +38,8 @@ def decide(outcome: Outcome, alpha: float, adjusted: float | None = None, among:
     evidence = wording.evidence(test, alpha)
     if among > 1:
         evidence += f" ({wording.p_value(p, alpha)} after Holm's adjustment for {among:,} tests)"
-    outcome.brief_verdict = f"{test.name}: {evidence}; H0 is {'not ' * (not reject)}rejected."
+    level = f"at α = {wording.exact(alpha)}, " * (alpha != 0.05)
+    outcome.brief_verdict = f"{test.name}: {evidence}; {level}H0 ({test.null}) is {'not ' * (not reject)}rejected."
     decision = f"is rejected in favour of H1 ({test.alternative})" if reject else "is not rejected"
     outcome.verdict = f"{test.name}: {evidence}, so at α = {wording.exact(alpha)}, H0 ({test.null}) {decision}."
 
@@ -46,7 +57,9 @@ def decide_together(outcome: Outcome, by: str, alpha: float) -> None:
         outcome.references = [literature.HOLM]
         rejected = [level for level in tested if done[level].values["reject"]]
         where = f"{len(rejected):,} of {len(tested):,} ({wording.listing(rejected, 6)})" if rejected else "none"
-        sentences.append(f"After Holm's adjustment, at α = {wording.exact(alpha)}, H0 is rejected in {where}.")
+        nulls = {group.test.null for group in done.values() if group.test}
+        null = f"H0 ({nulls.pop()})" if len(nulls) == 1 else "H0"
+        sentences.append(f"After Holm's adjustment, at α = {wording.exact(alpha)}, {null} is rejected in {where}.")
     doubts: dict[str, list[str]] = {}
     for level, group in done.items():
         for check in group.checks:
@@ -66,9 +79,11 @@ def _summary(groups: dict[str, Outcome], by: str) -> Table:
     keys = [key for key, value in first.items() if isinstance(value, int | float) and key != by]
     last = [key for key in ("p", "p_adjusted", "reject") if key in keys]
     keys = [key for key in keys if key not in last][: SUMMARY_COLUMNS - len(last)] + last
-    headings = {"p_adjusted": "p (Holm)", "reject": "H0 rejected", "r2": "r²"}
     columns: dict[str, list[Any]] = {by: list(groups), "n": [group.n for group in groups.values()]}
-    columns |= {
-        headings.get(key, key.replace("_", " ")): [group.values.get(key) for group in groups.values()] for key in keys
-    }
+    columns |= {_heading(key): [group.values.get(key) for group in groups.values()] for key in keys}
     return Table("levels", f"The result in each level of {by}.", columns, p_values=("p", "p (Holm)"))
+
+
+def _heading(key: str) -> str:
+    words = " ".join(word.upper() if word in ("se", "sd", "mswd") else word for word in key.split("_"))
+    return HEADINGS.get(key, words if len(words) < 3 else words[0].upper() + words[1:])

@@ -12,7 +12,6 @@ from geopipe.stats import Array, Undefined
 from geopipe.stats.partitions import blocks, numbered_by_size, squares_about
 from geopipe.stats.threads import one_thread
 
-MOST_CLUSTERS = 200
 MOST_ROWS_IN_STARTS = 20_000
 SAMPLED_ROWS = 10_000
 MOST_ROWS_TRANSFERRED = 2_000  # with more, moving one row hardly moves a centre

@@ -78,6 +78,8 @@ def linearity(fit: Fit, otherwise: Otherwise) -> Check:
     figures += f"; RESET {wording.p_value(curve.p)}"
     if curve.p < LEVEL and curve.share > 0.01:
         return failed("linearity", f"The trend is not straight ({figures}).", otherwise)
+    if curve.share > 0.25:
+        return Check("linearity", True, f"Curvature is not shown, though so few rows could hide it ({figures}).")
     return Check("linearity", True, f"No curvature that matters was found ({figures}).")
 
 

@@ -145,3 +145,11 @@ def test_box_cox_says_when_no_power_serves():
     x = np.random.default_rng(0).exponential(size=50)
     assert not last({"x": 0.7 + x / 1e3}, {"type": "boxcox", "columns": "x"})["checks"]["power"]["passed"]
     assert "digits are lost" in refusal({"x": 5000 + x}, {"type": "boxcox", "columns": "x"})
+
+
+@pytest.mark.parametrize(
+    ("rule", "status"),
+    [({"at_most": 3}, "ok"), ({"at_most": 0.5}, "unexpected"), ({"at_least": 0.5}, "unexpected"), (1, "unexpected")],
+)
+def test_a_censored_maximum_meets_only_a_rule_that_holds_wherever_it_lies(rule, status):
+    assert last("Cu\n<1\n<1\n<1", {"type": "describe", "expect": {"Cu": {"max": rule}}})["status"] == status

@@ -20,8 +20,8 @@ class Discriminant(Step):
 
     heading = "Discriminant analysis"
     methodology = (
-        "Groups were separated by linear discriminant analysis (Fisher, 1936) with priors from the group sizes. "
-        "Accuracy was estimated by leave-one-out (Lachenbruch and Mickey, 1968), and Wilks' Λ was tested by Rao's "
+        "Groups were separated by linear discriminant analysis (Fisher 1936) with priors from the group sizes. "
+        "Accuracy was estimated by leave-one-out (Lachenbruch and Mickey 1968), and Wilks' Λ was tested by Rao's "
         "(1951) F approximation."
     )
     references = (

@@ -34,7 +34,7 @@ def discriminate(data: Inputs) -> Result:
     # What sets each group apart is only noise if the groups cannot be shown to differ.
     traits = f"{centers.sentences([f'Group {name}' for name in groups.names])} " * (null.sf(statistic) <= data.alpha)
     finding = (
-        f"Left out one at a time, {right:,} of {data.n:,} rows ({wording.percent(right / data.n)}; "
+        f"In leave-one-out cross-validation, {right:,} of {data.n:,} rows ({wording.percent(right / data.n)}; "
         f"{wording.level(data.alpha)} interval {' to '.join(map(wording.percent, interval))}) are assigned to their "
         "own "
         f"{group.title}, {'against' if interval[0] > baseline else 'which is not clearly better than'} "
@@ -126,8 +126,8 @@ def _worst_confusion(confusion: Array, names: list[str]) -> str:
 def _confusion_table(confusion: Array, groups: Groups, title: str) -> Table:
     shares = 100 * np.diag(confusion) / groups.sizes
     rows = [[name, share, *row] for name, share, row in zip(groups.names, shares, confusion.tolist(), strict=True)]
-    caption = f"Each {title} (down), and the groups that leave-one-out assigns its rows to (across)."
-    return Table.of_rows("confusion", caption, [title, "Right (%)", *groups.names], rows)
+    caption = f"True {title} (rows) against {title} assigned by leave-one-out (columns)."
+    return Table.of_rows("confusion", caption, [title, "Correct (%)", *groups.names], rows)
 
 
 def _axes(data: Inputs, model: discriminant.Discriminant) -> Table:

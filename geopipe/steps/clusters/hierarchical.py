@@ -54,8 +54,8 @@ class Hierarchical(Clustering):
 
     heading = "Hierarchical clusters"
     methodology = (
-        "Rows were clustered hierarchically (Müllner, 2013). The tree was judged by its cophenetic correlation (Sokal "
-        "and Rohlf, 1962), and its cuts by their silhouettes (Rousseeuw, 1987)."
+        "Rows were clustered hierarchically (Müllner 2013). The tree was judged by its cophenetic correlation (Sokal "
+        "and Rohlf 1962), and its cuts by their silhouettes (Rousseeuw 1987)."
     )
     references = (MULLNER, SOKAL_ROHLF, ROUSSEEUW)
     gives = {

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from geopipe import wording
 from geopipe.steps import Inputs, ListOf, Needs, Result, Table
 from geopipe.steps.clusters.options import CLUSTER_VALUES, DEFAULT_COUNTS, ROUSSEEUW, ClusterCount, Clustering
 
@@ -19,8 +18,8 @@ class KMeans(Clustering):
 
     heading = "k-means clusters"
     methodology = (
-        "Rows were clustered by k-means (Lloyd, 1982), keeping the best of several k-means++ starts (Arthur and "
-        "Vassilvitskii, 2007), and the clusters were judged by their silhouettes (Rousseeuw, 1987)."
+        "Rows were clustered by k-means (Lloyd 1982), keeping the best of its k-means++ starts (Arthur and "
+        "Vassilvitskii 2007), and the clusters were judged by their silhouettes (Rousseeuw 1987)."
     )
     references = (
         "Lloyd, S. P. (1982). Least squares quantization in PCM. IEEE Transactions on Information Theory 28, 129–137.",
@@ -49,9 +48,6 @@ class KMeans(Clustering):
         description="The number of clusters, or a list from which the best mean silhouette is chosen.",
     )
     starts: int = Field(10, ge=1, le=1000, description="How many random starts to try for each k.")
-
-    def describe_method(self) -> str:
-        return self.methodology.replace("several k-means++ starts", wording.count(self.starts, "k-means++ start"))
 
     def needs(self) -> Needs:
         return self.cluster_needs()

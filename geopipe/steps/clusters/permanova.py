@@ -25,8 +25,8 @@ class Permanova(Step):
 
     heading = "PERMANOVA"
     methodology = (
-        "Groups were compared by permutational multivariate analysis of variance (Anderson, 2001), and their "
-        "dispersions by the squared distances to their centroids (after Anderson, 2006); where these differ, the "
+        "Groups were compared by permutational multivariate analysis of variance (Anderson 2001), and their "
+        "dispersions by the squared distances to their centroids (after Anderson 2006); where these differ, the "
         "test of Anderson "
         "et al. (2017) is given too."
     )

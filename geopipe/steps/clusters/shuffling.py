@@ -98,7 +98,7 @@ def _equal_dispersion(spreads: Array, groups: Groups, found: Permanova, alpha: f
         "equal_dispersion",
         f"The groups differ in dispersion ({figures}), which can distort this test.",
         lambda: wording.second_opinion(
-            "A pseudo-F that allows for this (Anderson et al., 2017)", found.unequal_p, alpha
+            "A pseudo-F that allows for this (Anderson et al. 2017)", found.unequal_p, alpha
         ),
     )
 

@@ -74,7 +74,7 @@ class Samples:
         }
         if all(originals := [lineage.original(column) for column in self.columns]) and originals[0]:
             unit = f" ({originals[0].unit})" * bool(originals[0].unit)
-            columns[f"Original {lineage.mean_name(self.columns[0])}{unit}"] = [
+            columns[f"{lineage.mean_name(self.columns[0]).capitalize()}{unit or ' (original units)'}"] = [
                 float(lineage.to_original(column, m.mean)) for column, m in zip(self.columns, moments, strict=True)
             ]
         errors = dict.fromkeys(("Mean", "SD", "SE"), columns["SE"])

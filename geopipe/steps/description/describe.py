@@ -7,6 +7,11 @@ from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.needs import ANY_SCALE
 
 IN_FINDING = 3
+ROS = "Columns with non-detects were summarised by robust regression on order statistics (Helsel and Cohn 1988)."
+HELSEL_COHN = (
+    "Helsel, D. R. and Cohn, T. A. (1988). Estimation of descriptive statistics for multiply censored water quality "
+    "data. Water Resources Research 24, 1997–2004."
+)
 
 
 class Describe(Step):
@@ -27,9 +32,9 @@ class Describe(Step):
     )
     gives = {
         "<column>": "`n`, `missing`, `mean`, `sd`, `variance`, `se`, `ci`, `min`, `q1`, `median`, `q3`, `max` and "
-        "`skewness`; `below` and `above` for censored cells; `counts` for classes (the 20 commonest, past 1,000 "
-        "levels); "
-        "`mean` and `resultant` for angles; quantiles as text for dates; `original` for a transformed column."
+        "`skewness`; `below` and `above` for censored cells, and `bounds` on each quantile that they leave uncertain; "
+        "`counts` for classes (the 20 commonest, past 1,000 levels); `mean` and `resultant` for angles; quantiles as "
+        "text for dates; `original` for a transformed column."
     }
     example = """
         data: data/trilobites.csv
@@ -51,9 +56,12 @@ class Describe(Step):
         if len(found) > IN_FINDING:
             finding += f" The tables give {wording.count(len(found) - IN_FINDING, 'more column')}."
         closed = remarks.closure(data, data.columns())
+        by_ros = any(one.values.get("below") and one.values.get("mean") is not None for one in found)
         return Result(
             finding,
             {one.column.name: one.values for one in found},
             notes=[f"{remark} `composition_summary` gives their centre." for remark in closed],
+            methodology=ROS * by_ros,
+            references=[HELSEL_COHN] * by_ros,
             tables=summary_tables.tables(found, data.alpha),
         )

@@ -142,7 +142,9 @@ def _add_bounds(found: Summary, bounds: list[tuple[float, float]]) -> None:
     for key, (low, high) in zip(QUANTILES, bounds, strict=True):
         if low == high:
             found.values[key] = low
-        elif math.isfinite(low) and math.isfinite(high):
+            continue
+        found.values.setdefault("bounds", {})[key] = [low, high]
+        if math.isfinite(low) and math.isfinite(high):
             found.bounds[key] = f"{low:.6g} to {high:.6g}"
         elif math.isfinite(low) or math.isfinite(high):
             found.bounds[key] = f">{low:.6g}" if math.isfinite(low) else f"<{high:.6g}"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SHEWHART = "Shewhart, W. A. (1931). Economic Control of Quality of Manufactured Product. Van Nostrand, New York."
 ACTION, WARNING = 3, 2
+FEW_RESULTS = 8
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,8 @@ class ControlChart(Step):
         if count := int(chart.beyond.sum()):
             rows = (data.rows.locate if data.rows.files else data.rows.mention)(chart.beyond, 4)
             verb = "lies" if count == 1 else "lie"
-            return f"Of the results, {count:,} {verb} outside {limits}{basis}: {rows}."
+            doubt = " So few results fix their own sd poorly; give `sd`." * (not self.sd and data.n < FEW_RESULTS)
+            return f"Of the results, {count:,} {verb} outside {limits}{basis}: {rows}.{doubt}"
         if not self.sd and not self.has_target and (data.n - 1) / math.sqrt(data.n) <= ACTION:
             return f"So few results cannot fall outside limits set by their own sd, so {limits} test nothing."
         return f"No result lies outside {limits}{basis}."
@@ -178,7 +180,7 @@ class ControlChart(Step):
         allowed = f"100 ± {wording.exact(100 * self.tolerance)}%"
         passed = abs(recovery - 1) <= self.tolerance * (1 + 1e-12)
         verdict = f"is {'within' if passed else 'outside'} the tolerance of {allowed}"
-        return Check("recovery", passed, f"The recovery of {100 * recovery:.1f}% {verdict}.")
+        return Check("recovery", passed, f"The recovery of {100 * recovery:.2f}% {verdict}.")
 
     def _figure(self, chart: Chart, data: Inputs) -> Figure:
         import numpy as np

@@ -81,7 +81,9 @@ class Normalize(Step):
             rows.append((column.title, f"{divisor:.6g}", unit))
         titles = wording.listing((column.title for column in data.columns()), 15)
         target = self.reference_name if isinstance(self.reference, str) else "the given values"
-        table = Table.of_rows("reference", "What each column was divided by.", ["Column", "Divisor", "Unit"], rows)
+        table = Table.of_rows(
+            "reference", "What each column was divided by.", ["Column", "Reference value", "Unit"], rows
+        )
         finding = f"Normalised {titles} to {target}."
         if others := [f"{title} in {unit}" for title, _, unit in rows if unit not in ("ppm", "")]:
             finding += f" Read {wording.listing(others)}, not in ppm."

@@ -42,7 +42,7 @@ def diagram(silica: Array, alkali: Array, color: Column | None) -> Figure:
     layers: list[Layer] = [
         basics.segments(*boundaries.reshape(-1, 4).T, color="muted", width=0.7),
         basics.points(silica, alkali, color),
-        Texts(x, y, list(NAMES), size=7),
+        Texts(x, y, list(NAMES), color="muted", size=7),
     ]
     across = Axis("SiO₂ (wt%)", low=min(37, silica.min() - 1), high=max(80, silica.max() + 1))
     up = Axis("Na₂O + K₂O (wt%)", low=0, high=max(16, alkali.max() + 0.5))

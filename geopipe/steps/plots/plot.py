@@ -22,7 +22,7 @@ TURN_ACROSS, TURN_UP = 0.754878, 0.569840
 
 
 def titles(columns: Sequence[Column]) -> str:
-    return wording.listing(column.title for column in columns) if len(columns) < 7 else f"{len(columns)} columns"
+    return wording.listing((column.title for column in columns), 5)
 
 
 def first_of(columns: list[Column], most: int) -> tuple[list[Column], list[str]]:

@@ -47,4 +47,4 @@ class Log(Step):
             )
             for column in data.columns()
         ]
-        return Result(f"Took {wording.listing(column.title for column in added)}.", added=added)
+        return Result(f"Took logarithms: {wording.listing(column.title for column in added)}.", added=added)

@@ -58,6 +58,8 @@ class ZScore(Step):
             )
         titles = [column.title for column in data.columns()]
         rows = list(zip(titles, centers.values(), spreads.values(), strict=True))
-        table = Table.of_rows("constants", "What was subtracted, and divided by.", ["Column", "Center", "Spread"], rows)
+        table = Table.of_rows(
+            "constants", "The centre and spread of each column.", ["Column", "Centre", "Spread"], rows
+        )
         finding = f"Standardised {wording.listing(titles)}{', robustly' * self.robust}."
         return Result(finding, {"center": centers, "spread": spreads}, tables=[table], added=added)

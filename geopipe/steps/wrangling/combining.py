@@ -33,17 +33,20 @@ class Levels:
         np.minimum.at(firsts, self.codes[rows], rows)
         return column.take_or_missing(firsts)
 
+    def agree(self, column: Column) -> bool:
+        """Whether each level has at most one label in it."""
+        codes = column.as_labels().codes
+        held = np.flatnonzero(codes >= 0)
+        some = np.empty(len(self.sizes), codes.dtype)
+        some[self.codes[held]] = codes[held]
+        return bool((some[self.codes[held]] == codes[held]).all())
+
     def combine(self, column: Column, how: str, rows: Rows) -> Column | None:
         """None for labels that differ within a level."""
         if how == "first":
             return self.first(column)
         if column.categorical or not column.numeric:
-            labelled = column.but(labels=column.as_labels())
-            codes, firsts = labelled.as_labels().codes, self.first(labelled)
-            expected = firsts.as_labels()
-            held = np.flatnonzero(codes >= 0)
-            same = labelled.as_labels().names[codes[held]] == expected.names[expected.codes[self.codes[held]]]
-            return firsts if same.all() else None
+            return self.first(column.but(labels=column.as_labels())) if self.agree(column) else None
         bare = column.but(labels=None, state=None, stray=None, suspects=(), imputed=None)
         try:
             rules.refuse_unreadable(column, rows)

@@ -81,5 +81,5 @@ class Interpolate(Step):
                 f"{column.title} in {int(inside.sum()):,} of {wording.count(data.n, 'row')} (from {len(grid):,} points "
                 f"spanning {span}; the widest gap bridged is {wording.number(float(gaps.max()))})"
             )
-        finding = f"Interpolated along {key.title}: {wording.listing(clauses, 3)}."
+        finding = f"Interpolated along {key.heading}: {wording.listing(clauses, 3)}."
         return Result(finding, {"outside": outside}, wording.listing((c.title for c in added), 4), added=added)

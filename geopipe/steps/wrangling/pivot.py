@@ -66,10 +66,7 @@ class Pivot(Step):
             for name, rows in zip(names.names, sources, strict=True)
         ]
         used = {real_name(data.whole, c.name) for c in (key, data.column("names"), *data.columns(), *spread)}
-        others = [column.but(scale="nominal") for name, column in data.table.columns.items() if name not in used]
-        constant = [
-            keys.first(data.table.columns[c.name]) for c in others if keys.combine(c, "mean", data.rows) is not None
-        ]
+        constant = [keys.first(c) for name, c in data.table.columns.items() if name not in used and keys.agree(c)]
         incomplete = int((sources < 0).any(axis=0).sum())
         finding = (
             f"Spread {wording.count(data.n, 'row')} into {len(keys.sizes):,}, with the columns "

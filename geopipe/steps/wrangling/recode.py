@@ -71,10 +71,10 @@ class Recode(Step):
             sentences.append(f"The pattern does not match {cells} ({wording.listing(unmatched, 4)}), left {fate}.")
         changed = sum(n for was, now, n in zip(old, new, counts, strict=True) if was != now)
         recoded = _interpreted(column, labels.renamed(new))
-        target = f", as {self.name}" * bool(self.name)
-        finding = " ".join(
-            [f"Recoded {changed:,} of {wording.count(data.n, 'cell')} of {column.title}{target}.", *sentences]
-        )
+        done = f"Recoded {changed:,}"
+        if self.name:
+            done = f"Took {self.name} from {sum(n for now, n in zip(new, counts, strict=True) if now is not None):,}"
+        finding = " ".join([f"{done} of {wording.count(data.n, 'cell')} of {column.title}.", *sentences])
         values = {"changed": changed, "unmatched": sum(unmatched.values())}
         if self.name:
             return Result(finding, values, column.title, added=[recoded.but(name=self.name, label="")])
