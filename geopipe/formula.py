@@ -36,6 +36,7 @@ OPERATORS: dict[type, str] = {
     ast.UAdd: "positive",
 }
 ALLOWED = f"column names, numbers, quoted text, + - * / **, comparisons, and, or, not, in [...], {', '.join(FUNCTIONS)}"
+TOO_DEEP = f"A formula may be {limits.FORMULA_DEPTH} operations deep. Split it with `derive`."
 TOKEN = re.compile(
     r"""`(?P<ticked>[^`]*)`|(?P<quoted>"[^"]*"|'[^']*')"""
     r"|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?![\w.])|(?P<word>[^\W\d]\w*)|(?P<hash>#)"
@@ -84,17 +85,21 @@ def parse(formula: str) -> Node:
         with warnings.catch_warnings():
             warnings.simplefilter("error")
             tree = ast.parse(skeleton, mode="eval")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except (RecursionError, MemoryError):
+        raise ValueError(TOO_DEEP) from None
+    except (SyntaxError, ValueError):
         hint = "Put a column name that has spaces or signs, or starts with a digit, in backticks."
         if re.search(r"(?<![<>=!])=(?!=)", skeleton):
             hint = "Write == to compare."
+        elif re.search("[“”‘’]", skeleton):
+            hint = "Put text in straight quotes, not curly ones."
         raise ValueError(f"This formula cannot be read. {hint}") from None
     return _convert(tree.body, leaves, 0)
 
 
 def _convert(node: ast.expr, leaves: list[Node], depth: int) -> Node:
     if depth > limits.FORMULA_DEPTH:
-        raise ValueError(f"A formula may be {limits.FORMULA_DEPTH} operations deep. Split it with `derive`.")
+        raise ValueError(TOO_DEEP)
 
     def apply(kind: str, *parts: ast.expr) -> Node:
         return Node(kind, parts=tuple(_convert(part, leaves, depth + 1) for part in parts))
@@ -114,6 +119,8 @@ def _convert(node: ast.expr, leaves: list[Node], depth: int) -> Node:
             return apply(OPERATORS[type(operator)], left, right)
         case ast.BinOp(op=ast.BitXor()):
             raise ValueError("Write a power with **, not ^.")
+        case ast.BinOp(op=ast.BitAnd() | ast.BitOr()):
+            raise ValueError("Write `and` and `or`, not & and |.")
         case ast.UnaryOp(sign, operand) if type(sign) in OPERATORS:
             return apply(OPERATORS[type(sign)], operand)
         case ast.BoolOp(connective, values):

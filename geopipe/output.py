@@ -145,7 +145,7 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
         for source, target in moves:
             os.replace(source, target)
             done.append((source, target))
-    except OSError:
+    except BaseException:
         for source, target in reversed(done):
             os.replace(target, source)
         raise

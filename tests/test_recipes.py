@@ -238,3 +238,19 @@ def test_any_text_gives_a_document_or_a_placed_problem(text):
     except geopipe.RecipeError as error:
         problems = error.problems
     assert all(problem.line >= 1 and str(problem) for problem in problems)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("data: {path: core.csv, sep: ';'}\nsteps: [{type: describe}]", "'delimiter'"),
+        ("data: core.csv\nmissing: [-9]\nsteps: [{type: describe}]", "under `data`"),
+        ('data: "C:\\Users\\a.csv"\nsteps: [{type: describe}]', "paths with /"),
+        ("data: core.csv\nsteps:\n  - describe: {columns: salt}", "`type: describe`"),
+        ("data: core.csv\nsteps:\n  - type: describe\n    columns: salt, water", "[salt, water]"),
+        ("data: core.csv\nsteps: [{type: describe, where: (salt > 1) & (water > 1)}]", "`and`"),
+        ("data: core.csv\nsteps: [{type: t_test, column: salt, mean: 1, expect: {p: <0.05}}]", "{at_most: 0.05}"),
+    ],
+)
+def test_habits_from_elsewhere_are_met_with_our_spelling(cli, project, text, words):
+    assert words in validate(cli, project, text).err

@@ -30,6 +30,8 @@ def invoke(arguments: Sequence[str]) -> int:
         return 2
     except click.ClickException as error:
         error.show()
+        if "--each" in arguments and "extra argument" in error.message:
+            console.say("Quote the pattern, so that the shell leaves it alone.", error=True)
         return 2
     except (click.Abort, KeyboardInterrupt):
         console.say("Interrupted. Any earlier output is unchanged.", error=True)
@@ -45,6 +47,10 @@ def invoke(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # the bare C locale, where no file could be named δ18O
+        os.execve(
+            sys.executable, [sys.executable, "-P", "-m", "geopipe", *sys.argv[1:]], os.environ | {"PYTHONUTF8": "1"}
+        )
     # Importing makes many objects and no garbage, so frequent collection only costs time.
     gc.set_threshold(200_000, 50, 50)
     # Our matrices are tall and thin, where BLAS threads mostly spin and starve the drawing process. One thread also

@@ -30,6 +30,12 @@ def _formats(_context: click.Context, _option: click.Parameter, text: str) -> tu
     return formats
 
 
+def _templates(_context: click.Context, _option: click.Parameter, folder: Path | None) -> Path | None:
+    if folder and not any(folder.glob("*.j2")) and not (folder / "report.css").exists():
+        raise click.BadParameter("It holds no report.html.j2 or report.md.j2.")
+    return folder
+
+
 params = click.option(
     "--set", "params", multiple=True, callback=_params, metavar="K=V", help="Override one of `params`."
 )
@@ -44,6 +50,7 @@ formats = click.option(
 )
 templates = click.option(
     "--templates",
+    callback=_templates,
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="A folder of your own report templates.",
 )

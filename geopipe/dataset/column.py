@@ -50,7 +50,7 @@ class Labels:
 
     def spread(self, per_name: Array, empty: Any) -> Array:
         """Turn one value for each name into one for each cell."""
-        spread: Array = np.append(per_name, empty)[self.codes]
+        spread: Array = np.append(per_name, np.array(empty))[self.codes]
         return spread
 
     @property

@@ -52,7 +52,13 @@ def match_pattern(pattern: str, names: Collection[str]) -> list[str]:
 
 
 def unknown_column(name: str, choices: Iterable[str]) -> UnknownName:
-    return UnknownName(f"There is no column '{name}'. {suggest(name, choices, 'The table has')}", name)
+    choices = list(choices)
+    hint = suggest(name, choices, "The table has")
+    if "," in name and all(part.strip() in choices for part in name.split(",")):
+        hint = f"Write a list in brackets: [{name}]."
+    elif (call := re.fullmatch(r"(?:ln|log\d*|sqrt)\((.+)\)", name)) and call[1] in choices:
+        hint = "Add it first, with a `log` or `derive` transform."
+    return UnknownName(f"There is no column '{name}'. {hint}", name)
 
 
 def find(data: Dataset, name: str) -> Column:

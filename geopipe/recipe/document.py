@@ -73,6 +73,8 @@ def parse(text: str, file: str) -> Document:
         since = f" ({error.context}, from line {start.line + 1})" if start and start.line != line else ""
         tabs = "\t" in document.lines[min(line, len(document.lines) - 1)]
         hint = "Indent with spaces, not tabs." if tabs else f"Check the indentation. {QUOTE_HINT}"
+        if "double-quoted" in str(error.context) or "quoted scalar" in str(error.context):
+            hint = "Close the quote. Inside double quotes a backslash is special, so write paths with /."
         message = f"This is not valid YAML: {error.problem}{since}. {hint}"
         raise RecipeError([document.at(message, line, column)]) from None
     except (yaml.YAMLError, UnicodeError):

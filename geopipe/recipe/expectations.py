@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,7 @@ from geopipe.steps.base import Step
 
 RULES = ("at_least", "at_most", "near", "within")
 TEST_KEYS = ("statistic", "df", "p", "reject", "p_adjusted")
-SHARED_CHECKS = ("independence", "replaced", "negative_values", "shared_parts", "scale", "isometry")
+SHARED_CHECKS = ("independence", "replaced", "negative_values", "shared_parts", "scale", "isometry", "mixed_units")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ def _bad_rules(wanted: Any, key: Key) -> Iterator[tuple[str, Key]]:
                 yield f"`{name}` must be a number.", (*key, name)
         if ("near" in wanted) != ("within" in wanted):
             yield "`near` and `within` go together.", key
+    elif isinstance(wanted, str) and (bound := re.fullmatch(r"([<>])=? ?([-+.\de]+)", wanted)):
+        yield f"Write this as {{{'at_most' if bound[1] == '<' else 'at_least'}: {bound[2]}}}.", key
     elif isinstance(wanted, dict | list):
         for name, item in wanted.items() if isinstance(wanted, dict) else enumerate(wanted):
             yield from _bad_rules(item, (*key, name))

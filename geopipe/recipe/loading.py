@@ -107,7 +107,9 @@ class _Loader:
     def step(self, entry: dict[str, Any], key: Key, step_id: str) -> Step | None:
         name = entry.get("type")
         if not isinstance(name, str):
-            self.complain("The key `type` is required. `geopipe steps` lists the types.", key, step_id)
+            meant = [word for word in (other.removeprefix("type:") for other in entry) if word in registry.built_in()]
+            hint = f"Write `type: {meant[0]}`, with the space." if meant else "`geopipe steps` lists the types."
+            self.complain(f"The key `type` is required. {hint}", key, step_id)
             return None
         try:
             model = registry.find(name)

@@ -28,6 +28,11 @@ EXPECTED = {
     "model_type": "a set of keys and values",
     "model_attributes_type": "a set of keys and values",
 }
+# What pandas and R call our keys.
+ELSEWHERE = {"sep": "delimiter", "na_values": "missing", "na": "missing", "skiprows": "header", "skip": "header"}
+HINTS = dict.fromkeys(("header", "units", "limits"), " It is the number of a line in the file.") | {
+    "x": " For several predictors, use `multiple_regression`."
+}
 
 
 def explain(error: ValidationError, model: type[BaseModel], given: Any) -> Iterator[tuple[str, Key, bool]]:
@@ -44,14 +49,22 @@ def explain(error: ValidationError, model: type[BaseModel], given: Any) -> Itera
         if kind == "missing":
             absent = detail["loc"][-1]
             if isinstance(absent, int):
-                yield f"`{name}` needs more values.", key, False
+                yield f"`{name}` needs more values{': [first, last]' * (name == 'rows')}.", key, False
             elif f"Did you mean '{absent}'?" not in misspelt:
                 yield f"The key `{absent}` is required.", key, False
         elif kind == "extra_forbidden":
-            yield f"Unknown key '{name}'. {suggest(name, _keys_of(model, key[:-1]))}", key, True
+            yield f"Unknown key '{name}'. {_right_key(name, model, key[:-1])}", key, True
         elif not key or key not in done:
             yield _reword(detail, name), key, False
         done.update(key[:length] for length in range(1, len(key) + 1))
+
+
+def _right_key(name: str, model: type[BaseModel], within: Key) -> str:
+    keys = _keys_of(model, within)
+    if not within and "data" in keys and name in _keys_of(model, ("data",)):
+        return "It belongs under `data`."
+    ours = ELSEWHERE.get(name.lower(), "")
+    return suggest(ours if ours in keys else name, keys)
 
 
 def mend_case(error: ValidationError, given: Any) -> bool:
@@ -82,7 +95,7 @@ def _reword(detail: Any, name: str) -> str:
         return f"`{name}` cannot be {shown}. {suggest(str(value), choices)}"
     if kind in EXPECTED:
         comma = " Write decimals with a point." if re.fullmatch(r"'-?\d+,\d+'", shown) else ""
-        return f"`{name or 'This'}` must be {EXPECTED[kind]}, not {shown}.{comma}"
+        return f"`{name or 'This'}` must be {EXPECTED[kind]}, not {shown}.{comma or HINTS.get(name, '')}"
     rule = re.sub(r"^\w+ should", "must", detail["msg"]).replace(" after validation", "")
     return f"`{name}` {rule}" + (f", not {shown}." if isinstance(value, str) else ".")
 

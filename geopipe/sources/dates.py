@@ -29,9 +29,12 @@ def with_format(names: Array, pattern: str) -> Array:
     if pattern == "excel":
         return np.asarray(pd.to_numeric(names.astype(object), errors="coerce") - EXCEL_DAYS_TO_1970, dtype=float)
     try:
-        return as_days(pd.to_datetime(names.astype(object), format=pattern, errors="coerce", utc=True))
+        moments = pd.to_datetime(names.astype(object), format=pattern, errors="coerce", utc=True)
     except (ValueError, re.error) as error:
         raise Refusal(f"'{pattern}' is not a date format, such as %d/%m/%Y: {error}.") from None
+    if "%y" in pattern:  # a sample dated 65 was not taken in 2065
+        moments = moments.where(moments.year < 2050, moments - pd.DateOffset(years=100))
+    return as_days(moments)
 
 
 def detect(name: str, names: Array) -> tuple[Array | None, str]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import reduce
+from itertools import zip_longest
 
 import numpy as np
 
-from geopipe import wording
 from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
 from geopipe.source_spec import Source
-from geopipe.sources import dialect, layout, tokens
+from geopipe.sources import dialect, layout, row_faults, summary_rows, tokens
 from geopipe.sources.grid import Grid, cut, transposed
 from geopipe.sources.layout import Layout
 from geopipe.sources.raw import Raw, RawTable
@@ -39,6 +39,7 @@ def extract(grid: Grid, source: Source, reading: Reading, keeps_text: Callable[[
     sample = [row for row in map(grid.row, spread.tolist()) if any(row)]
     if grid.text(found.first).startswith('"') and all(filled(row)[-1] <= len(names) == len(row) - 1 for row in sample):
         names = ["", *names] if any(row[-1] for row in sample) else names  # R writes no name over its row names
+    names = _whole_names(grid, found, names, max(map(len, sample), default=0))
     evidence = [{tokens.decimal_evidence(cell) for cell in set(_cells(sample, i))} for i in range(len(names))]
     marks = frozenset(mark for i in found.numeric if i < len(names) for mark in evidence[i] if mark in (".", ","))
     decimal = source.decimal or ("," if marks == {","} and grid.delimiter != "," else ".")
@@ -53,13 +54,15 @@ def extract(grid: Grid, source: Source, reading: Reading, keeps_text: Callable[[
         or not (source.decimal or point_is_safe or decimal in evidence[index])
     ]
     rows, columns = grid.block(found.first, found.last, len(names), as_text, decimal)
-    _refuse_long_rows(grid, found, names, rows, columns)
-    if not (kept := _filled_rows(columns)).all():
+    row_faults.refuse_long_rows(grid, found, names, rows, columns)
+    if not (kept := _filled_rows(columns) & ~row_faults.repeated_headers(grid, found, rows, columns)).all():
         rows, columns = rows[kept], [column.take(kept) for column in columns]
     if not len(rows):
         raise Refusal("There are no rows of data.")
     if grid.delimiter.startswith(" "):
-        _refuse_gaps(grid, found, rows, columns[: len(names)])
+        row_faults.refuse_gaps(grid, found, names, rows, columns)
+    if not source.rows:
+        summary_rows.refuse_inside(grid, names[0], rows, columns[0])
     _account(grid, found, rows, reading)
     names += [""] * (len(columns) - len(names))
     if source.transpose and not names[0]:
@@ -75,6 +78,15 @@ def extract(grid: Grid, source: Source, reading: Reading, keeps_text: Callable[[
         delimiter=grid.delimiter,
         marks=marks,
     )
+
+
+def _whole_names(grid: Grid, found: Layout, names: list[str], width: int) -> list[str]:
+    if grid.delimiter == dialect.WHITESPACE and len(names) > width:
+        # Spaces have cut "Depth (m)" in two.
+        joined = re.findall(r"[^\s(\[]+(?: ?[(\[][^()\[\]]*[)\]])?", " ".join(names))
+        names = joined if len(joined) == width else names
+    lower = [] if found.second_header is None else header_cells(grid, found.second_header)
+    return [below or name for name, below in zip_longest(names, lower, fillvalue="")]
 
 
 def _cells(sample: list[list[str]], index: int) -> list[str]:
@@ -111,31 +123,6 @@ def _rows_to_transpose(grid: Grid, source: Source, reading: Reading) -> list[int
     return kept
 
 
-def _refuse_long_rows(grid: Grid, found: Layout, names: list[str], rows: Array, columns: list[Raw]) -> None:
-    """In text, a value past the last name usually means that a separator inside a cell has shifted the row."""
-    named = max(filled(names), default=-1) + 1
-    if not grid.delimiter or grid.line_word != "line" or named == len(columns):
-        return
-    for index in rows[reduce(np.logical_or, (column.filled for column in columns[named:]))].tolist():
-        if len(row := grid.row(index)) > len(names):
-            raise Refusal(
-                f"Line {grid.lines[index]} has {filled(row)[-1] + 1} values, but line {grid.lines[found.header]} has "
-                f"{wording.count(named, 'name')}: {grid.text(index)[:120]!r}. Quote a cell that holds the separator, "
-                "or "
-                "set `delimiter`, `header` or `rows`."
-            )
-
-
-def _refuse_gaps(grid: Grid, found: Layout, rows: Array, columns: list[Raw]) -> None:
-    """Where spaces separate, an empty cell leaves no trace, and the later values slide under the wrong names."""
-    last = max((index for index in found.numeric if index < len(columns)), default=0)
-    if len(short := rows[~columns[last].filled]):
-        raise Refusal(
-            f"Line {grid.lines[short[0]]} has too few values, and with spaces as separators it is not known which is "
-            "missing. Write NA in the gap, save the file with commas or tabs, or leave the line out with `rows`."
-        )
-
-
 def _account(grid: Grid, found: Layout, rows: Array, reading: Reading) -> None:
     outside = np.ones(len(grid.lines), bool)
     outside[rows] = False
@@ -148,6 +135,8 @@ def _account(grid: Grid, found: Layout, rows: Array, reading: Reading) -> None:
             reading.put_aside(line, "outside the table")
         elif index in found.comments:
             reading.put_aside(line, "comment", grid.text(index).rstrip(grid.delimiter + " "))
+        elif inside and grid.row(index) == grid.row(found.header):
+            reading.put_aside(line, "the names again")
         elif inside or not any(grid.row(index)):
             reading.put_aside(line, "empty" if grid.line_word != "column" else "empty column")
         else:

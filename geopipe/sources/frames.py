@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,8 @@ def from_json(text: str) -> RawTable:
     values = list(_documents(text))
     records: Any = values[0] if len(values) == 1 else values
     if isinstance(records, dict):
+        records = _from_pandas(records)
+    if isinstance(records, dict):
         lists = [value for value in records.values() if isinstance(value, list)]
         nested = [value for value in lists if value and isinstance(value[0], dict)]
         if not nested and len(lists) == len(records) and len(set(map(len, lists))) == 1 and lists[0]:
@@ -68,6 +71,23 @@ def from_json(text: str) -> RawTable:
     if not columns:
         raise Refusal("There are no rows of data.")
     return RawTable(list(columns), list(columns.values()))
+
+
+def _from_pandas(whole: dict[str, Any]) -> Any:
+    """The two layouts of `DataFrame.to_json` that are not records."""
+    names, rows = whole.get("columns"), whole.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and rows and all(isinstance(row, list) for row in rows):
+        if any(len(row) != len(names) for row in rows):
+            raise Refusal("The rows in its `data` are not as long as its `columns`.")
+        return [dict(zip(map(str, names), row, strict=True)) for row in rows]
+    keys = {tuple(value) if isinstance(value, dict) else () for value in whole.values()}
+    if len(keys) != 1 or not (inner := keys.pop()):
+        return whole
+    if all(map(str.isdecimal, inner)):
+        return {name: list(cells.values()) for name, cells in whole.items()}
+    raise Refusal(
+        'It is an object of objects, whose rows could run either way. Save it as records: [{"depth": 1}, ...].'
+    )
 
 
 def _documents(text: str) -> Iterator[Any]:
@@ -88,5 +108,8 @@ def _columns(records: list[dict[str, Any]], prefix: str) -> Iterator[tuple[str, 
         cells = [record.get(name) for record in records]
         if set(map(type, cells)) - {type(None)} == {dict} and prefix.count(".") < 10:
             yield from _columns([cell or {} for cell in cells], f"{prefix}{name}.")
+        elif {len(cell) if type(cell) is list else 0 for cell in cells if cell is not None} in ({2}, {3}):  # a point
+            for index, parts in enumerate(zip_longest(*(cell or () for cell in cells)), 1):
+                yield f"{prefix}{name}_{index}", Raw.of_objects(parts)
         else:
             yield prefix + name, Raw.of_objects(cells)

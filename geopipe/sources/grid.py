@@ -56,12 +56,13 @@ def _cells(grid: Grid, index: int) -> Sequence[Any]:
     return grid.rows[index] if isinstance(grid, CellGrid) else grid.row(index)
 
 
+def column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
 def cut(grid: Grid, block: str) -> CellGrid:
     """A block such as A6:H11. Its rows keep their numbers."""
-    corners = [
-        (int(row), sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters))))
-        for letters, row in re.findall(r"([A-Z]+)(\d+)", block)
-    ]
+    corners = [(int(row), column_number(letters)) for letters, row in re.findall(r"([A-Z]+)(\d+)", block)]
     (top, bottom), (left, right) = (sorted(pair) for pair in zip(*corners, strict=True))
     inside = np.flatnonzero((top <= grid.lines) & (grid.lines <= bottom))
     if not len(inside):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import logging
 import logging.handlers
+import re
 
 import lasio
 import numpy as np
@@ -31,7 +32,9 @@ def read(text: str, reading: Reading) -> RawTable:
         raise Refusal("There are no rows of data in its ~A section.")
     if unmatched or not all(curve.original_mnemonic for curve in curves):
         raise Refusal("Its ~C section does not list one curve for each column of its ~A section. Correct the file.")
-    header, _, _ = text.partition("\n~A") if "\n~A" in text else text.partition("\n~a")
+    header, _, body = text.partition("\n~A") if "\n~A" in text else text.partition("\n~a")
+    if "WRAP" in log.version and str(log.version["WRAP"].value).upper() == "NO":
+        _refuse_ragged_lines(body, header.count("\n") + 2, len(curves))
     for line, content in enumerate(header.split("\n"), 1):
         reading.put_aside(line, "comment", content)
     reading.how = "a LAS well log, its NULL value read as missing"
@@ -42,6 +45,14 @@ def read(text: str, reading: Reading) -> RawTable:
         [_raw(curve.data, null) for curve in curves],
         units={index: curve.unit for index, curve in enumerate(curves) if curve.unit},
     )
+
+
+def _refuse_ragged_lines(section: str, first: int, width: int) -> None:
+    """lasio reads the values as one stream, so a line that lacks one shifts all that follow."""
+    for number, line in enumerate(section.partition("\n~")[0].split("\n")[1:], first + 1):
+        doubtful = len(line.split()) not in (0, width) and not re.search("[#,\"'\x1a]", line)
+        if doubtful and (count := len(re.sub(r"(?<=\d)-", " -", line).split())) != width:
+            raise Refusal(f"Line {number} has {count} values, but there are {width} curves. Correct the file.")
 
 
 def _raw(data: np.typing.NDArray[np.generic], null: object) -> Raw:

@@ -18,7 +18,7 @@ from geopipe.dataset.column import TEXT, Column, Labels, stack
 from geopipe.dataset.table import Dataset, Rows
 from geopipe.errors import Refusal
 from geopipe.source_spec import Format, Source
-from geopipe.sources import extraction, frames, text
+from geopipe.sources import extraction, frames, text, tokens
 from geopipe.sources.declarations import Declarations
 from geopipe.sources.files import File, hash_mismatch
 from geopipe.sources.raw import RawTable
@@ -138,10 +138,28 @@ def _stacked(parts: list[list[Column]], rows: list[Rows], names: list[str]) -> t
             ] = column
     sizes = [len(part) for part in rows]
     columns = [_stack_one(name, pieces, sizes, names) for name, pieces in by_name.items()]
+    columns = _flawed_if_split_by_unit(columns, by_name)
     files = Labels(np.repeat(np.arange(len(names), dtype=np.int32), sizes), np.array(names, dtype=TEXT))
     columns.append(Column.of_text("file" if "file" not in by_name else "source file", files))
     lines = np.concatenate([part.numbers if part.lines is None else part.lines for part in rows])
     return columns, Rows(np.arange(1, sum(sizes) + 1), None, lines, files, rows[0].line_word)
+
+
+def _flawed_if_split_by_unit(columns: list[Column], files_of: dict[str, dict[int, Column]]) -> list[Column]:
+    """`Cu (ppm)` in one file and `Cu (ppb)` in the next are one column, and a step must not see half of it."""
+    alike: dict[str, list[str]] = {}
+    for column in columns:
+        if label := tokens.split_unit(column.name)[0]:
+            alike.setdefault(selectors.fold(label), []).append(column.name)
+    flaws: dict[str, str] = {}
+    for names in alike.values():
+        holders = [index for name in names for index in files_of[name]]
+        if len(names) > 1 and len(set(holders)) == len(holders):
+            listed = wording.listing(map(repr, names))
+            flaws |= dict.fromkeys(names, f"{listed} are in different files. Give them one heading and one unit there.")
+    return [
+        column.but(flaw=column.flaw or flaws[column.name]) if column.name in flaws else column for column in columns
+    ]
 
 
 def _stack_one(name: str, pieces: dict[int, Column], sizes: list[int], files: list[str]) -> Column:
@@ -153,8 +171,8 @@ def _stack_one(name: str, pieces: dict[int, Column], sizes: list[int], files: li
     if len(known) > 1:
         listed = wording.listing(f"{unit} in {files[index]}" for unit, index in known.values())
         flaws.append(
-            f"'{name}' is in {listed}. Give it one `unit` under `data.columns`, and convert the rows of one `file` "
-            "with `derive`."
+            f"'{name}' is in {listed}. Give it one `unit` under `data.columns`, and `derive` a new column that "
+            "converts one file's rows, as in `Cu * (1 + 9999 * (file == 'b.csv'))`."
         )
     kinds = {piece.scale: index for index, piece in holding.items()}
     if len(kinds) > 1:

@@ -50,7 +50,8 @@ class Raw:
             return numbers
         both = Labels.joined([self.text, numbers])
         codes, used = first_seen(np.maximum(*np.split(both.codes, 2)))
-        return Labels(codes, np.append(both.names, "")[used]).renamed(np.append(both.names, "")[used].tolist())
+        names = Labels(used, both.names).texts()
+        return Labels(codes, np.array(names, dtype=TEXT)).renamed(names)
 
 
 def cell_text(cell: Any) -> str:

@@ -9,7 +9,7 @@ from functools import cache
 from statistics import median_low
 
 from geopipe.errors import Refusal
-from geopipe.sources import tokens
+from geopipe.sources import row_labels, tokens
 from geopipe.sources.grid import Grid
 
 SAMPLE_ROWS = 120
@@ -103,13 +103,29 @@ class RowKinds:
         if not self.numeric:
             return self.size(index) >= min(2, len(self.used)) and not self.is_note(index)
         numbers = sum(map(tokens.looks_measured, self._under_numbers(index)))
-        return numbers > 0 and not self.is_worded(index) and not (numbers < len(self.numeric) and self.is_note(index))
+        starred = bool(re.fullmatch(r"[*†‡]+[\w-]+", self.label(index)))  # a specimen with a footnote
+        note = numbers < len(self.numeric) and self.is_note(index) and not starred
+        return numbers > 0 and not self.is_worded(index) and not note
+
+    def is_labelled_like_data(self, index: int) -> bool:
+        """As S0 is above S1, S2 and S3."""
+        if not (shape := row_labels.shape(self.label(index))):
+            return False
+        below = [row_labels.shape(self.label(other)) for other in self.sample if other > index and self.is_data(other)]
+        return 2 * below.count(shape) > len(below)
+
+    def is_sentence(self, index: int) -> bool:
+        """A note that its commas have cut into cells, one of them a number."""
+        words = [cell for cell in self._under_numbers(index) if not tokens.looks_measured(cell)]
+        return bool(words) and self.size(index) < len(self.used) and not self.could_be_specimen(index)
 
     def is_note(self, index: int) -> bool:
         return bool(NOTE_START.match(self.label(index)))
 
     def is_rule(self, index: int) -> bool:
-        """Only dashes or the like, as under names, or in place of units."""
+        """Only dashes or the like, as under names, or in place of units; or the field widths of a USGS table."""
+        if self.size(index) > 1 and all(re.fullmatch(r"\d+[sdn]", cell) for cell in self.row(index)):
+            return True
         marks = "".join(self.row(index))
         return not marks.strip("-=+|:[]() ") and (len(self.used) > 1 or len(marks) > 2)
 
@@ -117,7 +133,7 @@ class RowKinds:
         cells = self._under_numbers(index)
         known = sum(tokens.is_unit(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in cells)
         plausible = 2 * known >= len(cells) > 0 and not any(map(tokens.looks_measured, cells))
-        return plausible or bool(UNITS_LABEL.fullmatch(self.label(index)))
+        return plausible or (bool(UNITS_LABEL.fullmatch(self.label(index))) and not self.is_data(index))
 
     def could_be_specimen(self, index: int) -> bool:
         """A row with no measurement, straight under the table, is still a specimen unless it reads as prose."""

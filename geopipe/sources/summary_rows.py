@@ -1,44 +1,116 @@
-"""Refuses a row of totals or means at the foot of a table, which would be analysed as a specimen."""
+"""Refuses a row of totals or means in a table, which would be analysed as a specimen."""
 
 from __future__ import annotations
 
+import math
 import re
 
+import numpy as np
+
+from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
-from geopipe.sources.row_kinds import RowKinds
+from geopipe.sources import tokens
+from geopipe.sources.grid import Grid
+from geopipe.sources.raw import Raw
+from geopipe.sources.row_kinds import RowKinds, filled
 
 FOOT_ROWS = 8
+MOST_ROWS_BY_HAND = 20_000  # a longer table was written by a program, which puts no means among its rows
+MAJOR_OXIDES = {"SIO2", "TIO2", "AL2O3", "MGO", "CAO", "NA2O", "K2O"}
 SUMMARY = re.compile(
-    r"((grand |sub ?)?totals?|sum(me)?|means?|averages?|avg|median|st(an)?d(ard)?\.? ?dev(iation)?)", re.I
+    r"((grand |sub ?)?totals?|sum(me)?|means?|averages?|avg|median|st(an)?d(ard)?\.? ?dev(iation)?"
+    r"|mittelwert|gesamt|moyenne|somme|promedio)",
+    re.IGNORECASE,
 )
-WEAK_SUMMARY = re.compile(r"sd|min(imum)?|max(imum)?|count|n|range|rsd|[12]?(s|se|σ)", re.IGNORECASE)
+WEAK_SUMMARY = re.compile(
+    r"min(imum)?|max(imum)?|count|n|range|variance|no\.?|(% ?)?(rsd|cv)( ?%)?|[12]? ?(s\.?d|s|se|σ|sigma)",
+    re.IGNORECASE,
+)
 LABEL_ENDING = re.compile(r"[\s:.=]*(\(.*\)|of .*|counts?|values?)?[\s:.=]*$", re.IGNORECASE)
 
 
 class SummaryRow(Refusal):
-    """`rows` are the lines of the table without it."""
+    """`options` are the `data` keys that settle it. `keep` is a formula, where a filter must go with them."""
 
-    def __init__(self, message: str, label: str, rows: list[int]) -> None:
+    def __init__(self, message: str, label: str, options: dict[str, object], keep: str = "") -> None:
         super().__init__(message)
-        self.label, self.rows = label, rows
+        self.label, self.options, self.keep = label, options, keep
 
 
 def refuse(kinds: RowKinds, first: int, last: int) -> None:
-    """SD or Max alone could name a specimen; two such rows could not."""
+    """At the foot. SD or Max alone could name a specimen; two such rows could not."""
     foot = range(max(first + 1, last - FOOT_ROWS), last + 1) if kinds.numeric else ()
     labels = {index: label for index in foot if (label := _label(kinds, index))}
     if len(labels) < 2 and not any(SUMMARY.fullmatch(_bare(label)) for label in labels.values()):
+        labels = {last: ""} if _is_unlabelled_total(kinds, first, last) else {}
+    if not labels:
         return
     index, label = next(iter(labels.items()))
+    if kinds.row(index)[0] == label and SUMMARY.fullmatch(_bare(label)) and _specimens_follow(kinds, labels, last):
+        return  # `refuse_inside` has the fix for that
+    _refuse_transposed([kinds.label(other) for other in kinds.sample], label)
     before = next(other for other in range(index - 1, first - 1, -1) if kinds.size(other) or other == first)
     top, end, bottom = (int(kinds.grid.lines[row]) for row in (first, before, last))
+    sign = f"is labelled '{label}'" if label else "has no label and matches their sum or mean"
     raise SummaryRow(
-        f"{kinds.grid.line_word.capitalize()} {kinds.grid.lines[index]} is labelled '{label}', so it seems to sum up "
-        f"the others. To leave it out, set `rows: [{top}, {end}]` under `data`; if it is a specimen, set "
-        f"`rows: [{top}, {bottom}]`.",
-        label,
-        [top, end],
+        f"{kinds.grid.line_word.capitalize()} {kinds.grid.lines[index]} {sign}, so it seems to sum up the others. To "
+        f"leave it out, set `rows: [{top}, {end}]` under `data`; if it is a specimen, set `rows: [{top}, {bottom}]`.",
+        label or "total",
+        {"rows": [top, end]},
     )
+
+
+def _specimens_follow(kinds: RowKinds, summaries: dict[int, str], last: int) -> bool:
+    """One or two more rows are likelier to be statistics that we have no name for, unless they are numbered."""
+    later = [kinds.label(i) for i in range(min(summaries), last + 1) if i not in summaries and kinds.is_data(i)]
+    return len(later) > 2 or any(label[-1].isdigit() for label in later)
+
+
+def refuse_inside(grid: Grid, name: str, rows: Array, first_column: Raw) -> None:
+    """In the first column, as a paper's table has a mean under each group."""
+    text = first_column.text
+    if not text or len(rows) > MOST_ROWS_BY_HAND:
+        return
+    names = text.names.tolist()
+    found = [label for label in names if SUMMARY.fullmatch(_bare(label))]
+    # Where it labels a third of the rows, "Total" is a level, as beside "Dissolved".
+    if not found or 3 * np.count_nonzero(text.codes == names.index(found[0])) >= max(len(rows), 4):
+        return
+    _refuse_transposed(names, found[0])
+    found += [label for label in names if len(label) > 1 and WEAK_SUMMARY.fullmatch(_bare(label))]
+    line, top, bottom = (int(grid.lines[row]) for row in (rows[text.codes == names.index(found[0])][0], *rows[[0, -1]]))
+    keep = f"not (`{name or 'column 1'}` in {found[:20]})"
+    raise SummaryRow(
+        f"{grid.line_word.capitalize()} {line} is labelled '{found[0]}', so it seems to sum up the rows above it. Set "
+        f'`rows: [{top}, {bottom}]` under `data`, and leave it out with a `filter` that has `keep: "{keep}"`.',
+        found[0],
+        {"rows": [top, bottom]},
+        keep,
+    )
+
+
+def _refuse_transposed(labels: list[str], label: str) -> None:
+    if len(MAJOR_OXIDES.intersection(other.upper().partition(" ")[0] for other in labels)) >= 3:
+        message = "The rows are oxides and their total, so the specimens seem to be in columns. Set `transpose: true`."
+        raise SummaryRow(message, label, {"transpose": True})
+
+
+def _is_unlabelled_total(kinds: RowKinds, first: int, last: int) -> bool:
+    """As a spreadsheet's AutoSum leaves it."""
+    if not 2 <= last - first <= MOST_ROWS_BY_HAND or 0 in kinds.numeric or any(kinds.row(last)[:1]):
+        return False
+
+    def number(index: int, column: int) -> float:
+        cell = "".join(kinds.row(index)[column : column + 1])
+        read = tokens.read_number(cell, "," if tokens.decimal_evidence(cell) == "," else ".")
+        return read[1] if read and not read[0] else math.nan
+
+    matches = []
+    for column in filled(kinds.row(last))[:3]:
+        above = [value for index in range(first, last) if not math.isnan(value := number(index, column))]
+        targets = (sum(above), sum(above) / len(above)) if len(set(above)) > 1 else ()
+        matches.append(any(math.isclose(number(last, column), target, rel_tol=0.005) for target in targets))
+    return bool(matches) and all(matches)
 
 
 def _bare(cell: str) -> str:
@@ -47,7 +119,7 @@ def _bare(cell: str) -> str:
 
 def _label(kinds: RowKinds, index: int) -> str:
     for column, cell in enumerate(kinds.row(index)):
-        word = _bare(cell) if cell[:1].isalpha() or len(cell) < 4 else ""
+        word = _bare(cell) if not cell[-1:].isdigit() else ""
         if SUMMARY.fullmatch(word) or (len(word) > 1 and WEAK_SUMMARY.fullmatch(word)):
             # "Total" beside "Dissolved" is a level of a later column. In the first, repeats are subtotals.
             repeated = any(kinds.row(other)[column : column + 1] == [cell] for other in kinds.sample if other != index)

@@ -102,8 +102,18 @@ class TextGrid:
             if index > done and (match := record.match(self.content, start, start + 1_000_000)):
                 done = int(np.searchsorted(self.ends, match.end()))
                 starts_row[index + 1 : done + 1] = False
+                self._refuse_swallowed_rows(index, done)
         self.starts, self.lines = self.starts[starts_row], self.lines[starts_row]
         self.ends = np.append(self.starts[1:] - 1, self.ends[-1])
+
+    def _refuse_swallowed_rows(self, first: int, last: int) -> None:
+        """Ditto and inch marks pair up like quotes, around lines that are each as wide as the one before."""
+        widths = {self.text(index).count(self.delimiter) for index in range(max(0, first - 1), last + 1)}
+        if last > first and len(widths) == 1 and widths != {0}:
+            raise Refusal(
+                f'The quotes (") in lines {first + 1} and {last + 1} make one cell of what look like several rows. '
+                "Write ditto marks out, or remove a stray quote."
+            )
 
     def text(self, index: int) -> str:
         return self.content[self.starts[index] : self.ends[index]].decode()

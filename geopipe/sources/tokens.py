@@ -19,6 +19,7 @@ NUMBER = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f\u2009](?=[0-9]{3}))*)"
     r"(?:[eEdD](?P<exponent>[-+−]?[0-9]{1,3}))?\s?(?P<suffix>[%°]?)"
 )
+FLAGGED = re.compile(r"[-+<>]?\d[\d.,]* ?([*†‡?]{1,3}|± ?[\d.,]+|\(\d+\))")
 FULL_WIDTH = {0xFEE0 + code: code for code in range(33, 127)}
 GROUPING = re.compile(r"['’ \u00a0\u202f\u2009]")
 WELL_FORMED = {
@@ -66,7 +67,7 @@ def read_number(text: str, decimal: str, thousands: str | None = None) -> tuple[
 
 def looks_measured(text: str) -> bool:
     """A number, a date, or something that stands for a number."""
-    if NUMBER.fullmatch(text) or DATE.fullmatch(text) or UNCLEAR.fullmatch(text):
+    if NUMBER.fullmatch(text) or DATE.fullmatch(text) or UNCLEAR.fullmatch(text) or FLAGGED.fullmatch(text):
         return True
     return len(text) < 12 and fold(text) in BELOW_LIMIT
 

@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from geopipe import wording
 from geopipe.dataset.selectors import match_name
 from geopipe.errors import Refusal, suggest
+from geopipe.sources import sheet_display
 from geopipe.sources.grid import CellGrid
 from geopipe.sources.reading import Reading, SetAside
 from geopipe.sources.tokens import looks_measured
@@ -29,7 +30,10 @@ def _sheets(content: bytes, wanted: str | None) -> list[CalamineSheet]:
             raise Refusal(f"There is no sheet '{wanted}'. {suggest(wanted, names, 'The sheets are')}", "sheet")
         return [load(found)]
     except CalamineError as error:
-        raise Refusal(f"It cannot be read as a workbook ({error}). If it is really text, set `format: text`.") from None
+        raise Refusal(
+            f"It cannot be read as a workbook ({error}). If it is delimited text, set `format: text`; otherwise open "
+            "it in Excel and save it as xlsx."
+        ) from None
 
 
 def _is_prose(sheet: CalamineSheet) -> bool:
@@ -59,4 +63,5 @@ def read(content: bytes, wanted: str | None, reading: Reading) -> CellGrid:
         )
     reading.how = f"sheet '{sheets[0].name}'"
     rows = sheets[0].to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    sheet_display.apply(content, sheets[0].name, rows)
     return CellGrid(rows, np.arange(1, len(rows) + 1), "row")

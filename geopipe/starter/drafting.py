@@ -133,6 +133,8 @@ def _text(found: Survey, data: Path, path: str, proposals: list[Proposal], troub
     lines += [f"title: {_inline(f'A first look at {data.name}')}", "", "data:", *_data_lines(found, path)]
     for caution in found.cautions:
         lines += ["", *_comment(caution)]
+    if found.keep:
+        lines += ["", "transforms:", f"  - {_inline({'type': 'filter', 'keep': found.keep})}"]
     lines += ["", "steps:"]
     for proposal in proposals:
         trouble = troubles.get(proposal.step.get("id", ""), "")

@@ -37,6 +37,7 @@ class Survey:
     cautions: list[str] = field(default_factory=list)
     data: Dataset = field(default_factory=lambda: Dataset.of([]))
     how: str = ""
+    keep: str = ""  # a formula that leaves out means and totals among the rows
 
     def propose(self, key: str, value: Any, reason: str) -> None:
         self.options[key], self.reasons[key] = value, reason
@@ -49,7 +50,12 @@ class Survey:
         try:
             self.data, readings = loading.read(Source.model_validate(self.options), [file])
         except SummaryRow as summary:
-            self.propose("rows", summary.rows, f"leaves out the row labelled '{summary.label}'")
+            if summary.options.keys() <= self.options.keys():
+                raise
+            self.keep = summary.keep
+            ((key, value),) = summary.options.items()
+            leaves = f"{'the filter below ' * bool(self.keep)}leaves out the row labelled '{summary.label}'"
+            self.propose(key, value, leaves if key == "rows" else "the rows are oxides, so the specimens are columns")
             self.read(file)
         else:
             self.how = readings[0].how

@@ -55,3 +55,9 @@ def test_it_overwrites_nothing_and_guesses_no_encoding(cli, project):
     (project / "w.csv").write_bytes(b"Cu (\xb5g/g)\n1\n2\n")
     assert "--encoding" in cli("init", "w.csv").err
     assert started(cli, project, "w.csv", "--encoding", "cp1252")["data"]["encoding"] == "cp1252"
+
+
+def test_it_leaves_out_a_mean_among_the_rows_but_not_the_rows_below(cli, project):
+    (project / "t.csv").write_text("Sample,Cu\nS1,1\nS2,3\nMean,2\nT1,5\nT2,6\nT3,10\n")
+    started(cli, project, "t.csv")
+    assert results(project / "out")["steps"]["summary"]["values"]["Cu"]["mean"] == 5

@@ -126,3 +126,10 @@ def test_a_bug_exits_with_3(cli, project, monkeypatch):
     done = cli("run", "core.yaml")
     assert done.status == 3
     assert "bug" in done.err
+
+
+def test_names_outside_ascii_in_the_bare_c_locale(project):
+    edit(project / "core.yaml", "id: fit", "id: δ")
+    bare = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([*COMMAND, "run", "core.yaml", "-o", "out"], cwd=project, env=bare, check=True, capture_output=True)
+    assert (project / "out" / "figures" / "δ-fit.svg").exists()

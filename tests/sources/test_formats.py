@@ -160,3 +160,39 @@ def test_a_packed_recipe_fetches_nothing(server):
     source = Source(url=f"{server}/core.csv", sha256=hashlib.sha256(b"x\n1\n3\n").hexdigest())
     with pytest.raises(Refusal, match="only the files in its pack"):
         files.locate(source, Path(), confined=True)
+
+
+def test_a_sheet_is_read_as_it_is_shown():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["porosity", "Cu", "Zn"], [0.07, 0.5, 1], [0.285, -2, "=1+1"], [0.3, 4, 3]):
+        book.active.append(row)
+    formats = {"A2": "0%", "A3": "0.0%", "A4": "0.00%", "B2": '"<"0.0', "B3": '0.0;"<"0.0', "B4": '0.0;"<"0.0'}
+    for place, code in (formats | {"C2": '0"%"'}).items():
+        book.active[place].number_format = code
+    book.save(file)
+    assert cells(file.getvalue(), "a.xlsx") == {
+        "porosity": [7, 28.5, 30],
+        "Cu": ["<0.5", "<2", 4],
+        "Zn": [1, "#UNCALCULATED!", 3],
+    }
+
+
+@pytest.mark.parametrize("orient", ["columns", "split", "records"])
+def test_json_as_pandas_writes_it(orient):
+    table = {"Cu": [1, 2, 4], "Zn": [3, 4, 5]}
+    assert cells(pd.DataFrame(table).to_json(orient=orient), "a.json") == table
+
+
+def test_a_ragged_log_is_refused():
+    with pytest.raises(Refusal, match="Line 12 has 1 values"):
+        read(LAS.replace("1.5 -999.250\n2.0 61", "1.5\n2.0 61 7"), "a.las")
+
+
+def test_a_column_whose_heading_changes_unit_between_files_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("Cu (ppm)\n1\n2\n")
+    (tmp_path / "b.csv").write_text("Cu (ppb)\n1000\n3000\n")
+    assert "different files" in refusal(tmp_path / "*.csv", {"type": "describe", "columns": "Cu (ppm)"})
+
+
+def test_two_digit_years_are_not_in_the_far_future():
+    assert cells("day,x\n25/03/65,1\n26/03/05,2\n")["day"] == ["1965-03-25", "2005-03-26"]

@@ -124,3 +124,64 @@ def test_surprises_far_down_a_large_file(monkeypatch):
     assert [table[name][3001] for name in table] == ["long name " * 30 + ".", "<0.2", "inf"]
     assert table["x"][:3001] == [index + 0.5 for index in range(3001)]
     assert table["id"][3002:] == [f"s{index}" for index in range(3002, 5000)]
+
+
+SPECIMENS = "S1,10,20\nS2,11,23\nS3,15,29\n"
+ASSAYS = {"Sample": ["S1", "S2", "S3"], "Cu": [10, 11, 15], "Zn": [20, 23, 29]}
+
+
+@pytest.mark.parametrize("label", ["D.L.", "Det. Lim.", "Lower limit", "Detection limit (ppm)", "RL", "DETECTION"])
+@pytest.mark.parametrize("layout", ["Sample,Cu,Zn\n{limits}{rows}", "Sample,Cu,Zn\n{rows}{limits}"])
+def test_detection_limits_are_no_specimen(label, layout):
+    text = layout.format(limits=f"{label},0.5,2\nUpper Detection,5000,5000\n", rows=SPECIMENS)
+    assert cells(text) == ASSAYS
+    assert read(text)[0].columns["Zn"].limit == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Sample,Cu,Zn\n{SPECIMENS}Analysed by ICP-MS, Perth\n",
+        "Sample,Cu,Zn\nS1,10,20\nSample,Cu,Zn\nS2,11,23\nS3,15,29\n",
+        f"Sample,Cu,Zn\n15s,14n,14n\n{SPECIMENS}",
+        f"Analyte,Cu,Zn\nUnit,ppm,ppm\nSample,,\n{SPECIMENS}",
+    ],
+)
+def test_lines_that_are_no_specimens(text):
+    assert cells(text) == ASSAYS
+
+
+@pytest.mark.parametrize("odd", ["S0,12*,tr", "S0,NSS,lost", "*S0,4,", "Upper Crust,28,67"])
+def test_an_odd_specimen_is_kept_at_either_end(odd):
+    label = odd.partition(",")[0]
+    assert cells(f"Sample,Cu,Zn\n{odd}\n{SPECIMENS}")["Sample"] == [label, *ASSAYS["Sample"]]
+    assert cells(f"Sample,Cu,Zn\n{SPECIMENS}{odd}\n")["Sample"] == [*ASSAYS["Sample"], label]
+
+
+def test_names_under_a_merged_heading():
+    assert list(cells("Sample,Metals,,pH\n,Cu,Zn,\nS1,1,2,7\nS2,3,4,8\n")) == ["Sample", "Cu", "Zn", "pH"]
+
+
+def test_spaces_in_names_and_gaps_that_are_written_out():
+    assert cells("Depth (m) d18O Age (ka)\n1 -3.5 NA\n2 -3.1 4\n3 -3.3 5\n")["Age (ka)"] == [None, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (SPECIMENS, "No line of column names"),
+        (f"Sample,Cu,Zn\n{SPECIMENS},36,72\n", r"rows: \[2, 4\]"),
+        (f"Sample,Cu,Zn\n{SPECIMENS}Mean,12,24\nRSD%,1,1\nSkew,1,2\n", r"rows: \[2, 4\]"),
+        (f"Sample,Cu,Zn\n{SPECIMENS}Mean,12,24\nT1,1,2\n", r"rows: \[2, 6\].*filter"),
+        ("Sample,Cu,Zn\nMean,12,24\n" + SPECIMENS * 9, r"rows: \[2, 29\].*filter"),
+        ("Oxide,A,B\nSiO2,50,51\nMgO,9,8\nCaO,10,11\nTotal,69,70\n", "transpose"),
+        (f"Sample,Cu,Zn\n{SPECIMENS}Sample,Zn,Cu\nT1,1,2\n", "Another table.*line 5"),
+        ('Sample,Rock,Cu\nA,granite,1\nB,",2\nC,",3\n', "lines 3 and 4"),
+        ("Sample,Cu,Zn,\nA,1.5,3,\nB,2,5,4\nC,3.5,5,\n", "Line 3 has 4 values"),
+        ("Water depth Age\n1 2\n3 4\n5 7\n", "3 names"),
+        (",Clay,Silt\nSample,2,16\nS1,40,60\nS2,30,70\n", "`header`"),
+    ],
+)
+def test_what_would_put_values_under_the_wrong_names_is_refused(text, words):
+    with pytest.raises(Refusal, match=words):
+        read(text)
