@@ -6,8 +6,9 @@ import io
 import re
 import zipfile
 from typing import Any
-from xml.etree.ElementTree import fromstring
+from xml.etree.ElementTree import ParseError, fromstring
 
+from geopipe.errors import Refusal
 from geopipe.sources.grid import column_number
 from geopipe.sources.raw import cell_text
 
@@ -27,7 +28,10 @@ def apply(content: bytes, sheet: str, rows: list[list[Any]]) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as book:
         if not {"xl/workbook.xml", "xl/styles.xml"} <= set(book.namelist()):
             return
-        formats, cells = _telling_formats(book.read("xl/styles.xml")), book.read(_path_of(book, sheet))
+        try:
+            formats, cells = _telling_formats(book.read("xl/styles.xml")), book.read(_path_of(book, sheet))
+        except (KeyError, StopIteration, ParseError, zipfile.BadZipFile):
+            raise Refusal("Its cell formats cannot be read. Open it in Excel, and save it again.") from None
     for attributes in CELL.findall(cells) if formats else ():
         style = STYLE.search(attributes)
         if style and (code := formats.get(int(style[1]))) and (at := _place(attributes, rows)):
