@@ -9,7 +9,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.results import Table
 from geopipe.runner.outcome import Outcome, plain
-from geopipe.stats.distributions import holm
+from geopipe.stats.multiplicity import holm
 from geopipe.steps import literature
 
 SUMMARY_COLUMNS = 9

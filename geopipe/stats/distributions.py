@@ -164,11 +164,3 @@ def interval(estimate: float, se: float, null: Distribution, alpha: float, alter
 def t_interval(estimate: float, se: float, df: float, alpha: float) -> list[float]:
     reach = T(df).isf(alpha / 2) * se
     return [estimate - reach, estimate + reach]
-
-
-def holm(p: Array) -> Array:
-    """p-values adjusted for their number (Holm 1979)."""
-    order = np.argsort(p, kind="stable")
-    adjusted = np.empty(len(p))
-    adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
-    return adjusted

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from geopipe.stats import Array, Undefined
-from geopipe.stats.distributions import ChiSquare, Normal, holm
+from geopipe.stats.distributions import ChiSquare, Normal
+from geopipe.stats.multiplicity import holm
 from geopipe.stats.summary import ranks
 
 EXACT_ROWS = 50

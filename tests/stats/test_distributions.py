@@ -7,6 +7,7 @@ from scipy import stats
 
 from geopipe.stats import discrete, distributions, studentized_range
 from geopipe.stats.distributions import ChiSquare, F, LogNormal, Normal, T
+from geopipe.stats.multiplicity import holm
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_binomial_p_interval_and_critical_counts_agree(alternative):
 
 def test_holm():
     # R: p.adjust(c(0.04, 0.01, 0.03, 0.6), "holm")
-    assert distributions.holm(np.array([0.04, 0.01, 0.03, 0.6])) == approx([0.09, 0.04, 0.09, 0.6])
+    assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == approx([0.09, 0.04, 0.09, 0.6])
 
 
 @pytest.mark.parametrize(("k", "df"), [(3, 1), (3, 12), (10, 2.5), (40, 300), (200, 8)])

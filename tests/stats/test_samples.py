@@ -6,6 +6,7 @@ import pytest
 from helpers import CLASSIC
 from pytest import approx
 from scipy import stats
+from statsmodels.stats.oneway import anova_oneway
 
 from geopipe.stats import order_statistics, rank_tests, robust_distances, shifts, summary, two_samples
 from geopipe.stats.contingency import Contingency, fisher_exact
@@ -59,10 +60,14 @@ def test_one_way_analysis_and_its_pairs(equal):
     samples = drawn(7, 19, 12)
     layout = OneWay.of(samples)
     statistic, null = layout.fisher() if equal else layout.welch()
-    assert (statistic, null.sf(statistic)) == approx(tuple(stats.f_oneway(*samples, equal_var=equal)))
-    pairs, theirs, upper = layout.pairs(equal, 0.05), stats.tukey_hsd(*samples, equal_var=equal), np.triu_indices(3, 1)
+    whole = anova_oneway(samples, use_var="equal" if equal else "unequal")
+    assert (statistic, null.sf(statistic)) == approx((whole.statistic, whole.pvalue))
+    pairs, theirs, upper = layout.pairs(equal, 0.05), stats.tukey_hsd(*samples), np.triu_indices(3, 1)
     assert pairs.difference == approx(theirs.statistic[upper])
-    assert pairs.p == approx(theirs.pvalue[upper])
+    # Games and Howell refer each pair's Welch t to the studentised range.
+    welch = [stats.ttest_ind(samples[a], samples[b], equal_var=False) for a, b in zip(*upper, strict=True)]
+    games_howell = [stats.studentized_range.sf(abs(test.statistic) * 2**0.5, 3, test.df) for test in welch]
+    assert pairs.p == approx(theirs.pvalue[upper] if equal else games_howell)
 
 
 def test_means_far_from_zero_keep_their_digits():

@@ -13,7 +13,7 @@ from geopipe.dataset.column import Array
 from geopipe.dataset.groups import Groups
 from geopipe.stats import Undefined
 from geopipe.stats.distances import NAMES
-from geopipe.stats.distributions import holm
+from geopipe.stats.multiplicity import holm
 from geopipe.stats.one_way import OneWay
 from geopipe.stats.permanova import Permanova, Space, least_p, permanova
 from geopipe.steps import Check, Inputs, Refusal, Result, Table, Test, assumptions

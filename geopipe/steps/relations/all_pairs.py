@@ -10,7 +10,7 @@ from geopipe import wording
 from geopipe.charts import ellipses
 from geopipe.dataset.column import Array
 from geopipe.results import Check, Result, Table
-from geopipe.stats.distributions import holm
+from geopipe.stats.multiplicity import holm
 from geopipe.steps import literature
 from geopipe.steps.relations.correlating import Study, influence
 
