@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.random import Generator
@@ -12,6 +14,7 @@ from geopipe.stats import Array, Undefined
 from geopipe.stats.partitions import blocks, numbered_by_size, squares_about
 from geopipe.stats.threads import one_thread
 
+MOST_ROWS_SEARCHED = 8  # so few have at most 1,701 partitions, which cost less than the starts
 MOST_ROWS_IN_STARTS = 20_000
 SAMPLED_ROWS = 10_000
 MOST_ROWS_TRANSFERRED = 2_000  # with more, moving one row hardly moves a centre
@@ -70,7 +73,10 @@ class Cloud:
 @one_thread()
 def kmeans(cloud: Cloud, k: int, starts: int, rng: Generator) -> Solution:
     """The best of `starts`, with clusters numbered by falling size. A long table's starts are made on a sample."""
-    if len(cloud) <= MOST_ROWS_IN_STARTS:
+    tries: Iterable[Solution]
+    if len(cloud) <= MOST_ROWS_SEARCHED:
+        tries = [_best_of_all(cloud, k)]
+    elif len(cloud) <= MOST_ROWS_IN_STARTS:
         tries = (_settle(cloud, _seeds(cloud, k, rng), TOLERANCE) for _ in range(starts))
         if len(cloud) <= MOST_ROWS_TRANSFERRED:
             tries = (_transfer(cloud, solution) for solution in tries)
@@ -81,6 +87,24 @@ def kmeans(cloud: Cloud, k: int, starts: int, rng: Generator) -> Solution:
         raise Undefined(f"The rows are too nearly identical to form {k} clusters. Choose a smaller `k`.")
     labels = numbered_by_size(best.labels)
     return Solution(labels, best.centers[[best.labels[np.argmax(labels == at)] for at in range(k)]], best.inertia)
+
+
+@cache
+def _partitions(n: int, k: int) -> Array:
+    """Every way to share n rows among k clusters, as weights that give their means: (partitions, clusters, rows)."""
+    ways = [[0]]
+    for _ in range(n - 1):
+        ways = [[*way, label] for way in ways for label in range(min(max(way) + 2, k))]
+    members = np.array([way for way in ways if max(way) == k - 1])[:, None, :] == np.arange(k)[:, None]
+    return np.asarray(members / members.sum(axis=2, keepdims=True))
+
+
+def _best_of_all(cloud: Cloud, k: int) -> Solution:
+    points, ways = cloud.columns.T, _partitions(len(cloud), k)
+    squares = ((points[:, None] - points) ** 2).sum(axis=2)
+    inertias = ((ways @ squares) * (ways > 0)).sum(axis=(1, 2)) / 2
+    best = int(np.argmax(inertias <= inertias.min() * (1 + 1e-12)))  # the first of those that tie
+    return Solution(ways[best].argmax(axis=0), ways[best] @ points, float(inertias[best]))
 
 
 def _promising(sample: Cloud, k: int, starts: int, rng: Generator) -> list[Array]:

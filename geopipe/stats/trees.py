@@ -20,7 +20,10 @@ def agglomerate(points: Array, linkage: str, metric: str = "euclidean") -> Array
 
     if metric == "euclidean" and linkage in (*BY_CENTROIDS, "single"):
         return np.asarray(fastcluster.linkage_vector(np.array(points, dtype=float, order="C"), linkage))
-    return np.asarray(fastcluster.linkage(condensed(points, metric), linkage, preserve_input=False))
+    # `fastcluster.linkage` copies the distances even when told not to preserve them, which doubles the memory.
+    merges = np.empty((len(points) - 1, 4))
+    fastcluster.linkage_wrap(len(points), condensed(points, metric), merges, fastcluster.mthidx[linkage])
+    return merges
 
 
 def leaf_places(merges: Array) -> Array:

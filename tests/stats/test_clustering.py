@@ -1,5 +1,7 @@
 """The numerics of clustering, against scikit-learn and SciPy."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
@@ -122,3 +124,21 @@ def test_many_slices_of_one_spread_are_one_group():
 def test_real_groups_show_their_gaps_even_when_they_are_cut_further():
     assert all(separate_groups(blobs(60, apart=6, seed=seed)[0]) == 3 for seed in range(10))
     assert separate_groups(blobs(1500, apart=5)[0], [7]) == 3
+
+
+@pytest.mark.parametrize("k", [2, 3, 5])
+def test_kmeans_of_a_few_rows_is_the_best_that_many_starts_find(k):
+    points = np.random.default_rng(k).normal(size=(8, 3))
+    found = kmeans.kmeans(kmeans.Cloud.of(points), k, 1, np.random.default_rng(0))
+    assert found.inertia == pytest.approx(KMeans(k, n_init=100, random_state=0).fit(points).inertia_)
+    assert ((points - found.centers[found.labels]) ** 2).sum() == pytest.approx(found.inertia)
+
+
+def test_average_linkage_holds_its_distances_once():
+    points = np.random.default_rng(0).normal(size=(1500, 3))
+    trees.agglomerate(points[:5], "average")  # so that imports are not counted
+    tracemalloc.start()
+    trees.agglomerate(points, "average")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.2 * 4 * len(points) ** 2

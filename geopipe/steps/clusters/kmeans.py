@@ -14,6 +14,7 @@ class KMeans(Clustering):
 
     Up to 20,000 rows, everything uses every row. Past that, the starts are made on a weighted sample of about 10,000
     and the best are refined on every row, and silhouettes come from a sample of about 5,000. The report says so.
+    With 8 rows or fewer, every partition is tried in place of the starts.
     """
 
     heading = "k-means clusters"
@@ -90,6 +91,8 @@ class KMeans(Clustering):
         result.tables.append(Table.of_rows("fit", "How well each number of clusters fits.", headings, rows))
         if skipped := sorted(set(self.k) - set(counts)):
             result.notes.append(f"There are too few distinct rows to try k = {summary.counts_phrase(skipped)}.")
+        if data.n <= kmeans.MOST_ROWS_SEARCHED:
+            result.notes.append("With so few rows, every partition was tried in place of random starts.")
         if data.n > kmeans.MOST_ROWS_IN_STARTS:
             result.notes.append(
                 f"The starts were made on a weighted random sample of about {kmeans.SAMPLED_ROWS:,} rows, and the best "
