@@ -67,7 +67,14 @@ def with_unit(text: str, unit: str | None) -> str:
 
 
 def percent(fraction: float, digits: int = 3) -> str:
-    return f"{100 * fraction:.{digits}g}%" if abs(fraction) < 0.9995 else f"{100 * fraction:.{digits + 2}g}%"
+    """To significant digits, or up to three more where those show that it is not 100%."""
+    value = 100 * fraction
+    if not value or not math.isfinite(value) or not _is_plain(value):
+        return f"{number(value, digits)}%"
+    decimals = max(0, digits - 1 - _magnitude(value))
+    decimals = next((d for d in range(decimals, decimals + 4) if abs(round(value, d)) != 100), 0)
+    text = f"{value:.{decimals}f}"
+    return f"{text.rstrip('0').rstrip('.') if decimals else text}%"
 
 
 def fraction(value: float | None) -> str:

@@ -38,3 +38,11 @@ def test_p_is_never_rounded_across_alpha(p, alpha):
 )
 def test_estimates_are_rounded_to_their_error(value, ci, text):
     assert wording.estimate(value, ci, 0.05) == text
+
+
+@pytest.mark.parametrize(
+    ("share", "digits", "text"),
+    [(0.996, 2, "99.6%"), (0.99996, 3, "99.996%"), (1, 2, "100%"), (0.097, 1, "10%"), (12.5, 2, "1250%"), (0, 2, "0%")],
+)
+def test_percentages_have_no_exponent_and_are_not_rounded_to_100(share, digits, text):
+    assert wording.percent(share, digits) == text

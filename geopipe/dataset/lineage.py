@@ -6,7 +6,7 @@ Slopes and spreads have no such inverse.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -136,6 +136,19 @@ def root(variable: Variable) -> Variable:
     return variable
 
 
+def footing(variable: Variable) -> tuple[list[object], Variable | None]:
+    """What compared columns must share: their transforms, and the unit of what they go back to, if that counts."""
+    transforms: list[object] = []
+    while isinstance(origin := variable.origin, Rescaled):
+        if variable.unit == "φ":  # always of millimetres
+            return [*transforms, "φ"], None
+        if origin.kind == "root_share" or (origin.kind == "linear" and not origin.a):
+            return [*transforms, origin.kind], None  # a ratio to a total or to a reference, whatever that is
+        transforms.append(origin if origin.kind == "by_level" else (origin.kind, origin.a, origin.b))
+        variable = origin.source
+    return ([*transforms, origin.kind], None) if origin else (transforms, variable)
+
+
 def log_ratio(variable: Variable) -> LogRatio | None:
     """The log-ratio that this column is, or is a rescaling of."""
     origin = root(variable).origin
@@ -146,3 +159,9 @@ def inherited(*sources: Column) -> Array | None:
     """The `imputed` mask for a column that is made from these."""
     masks = [source.imputed for source in sources if source.imputed is not None]
     return np.asarray(np.logical_or.reduce(masks)) if masks else None
+
+
+def carried(values: Array, sources: Iterable[Column]) -> Array | None:
+    """The `imputed` mask for an axis or a fit: the fullest among the sources that it follows closely."""
+    masks = [s.imputed for s in sources if s.imputed is not None and abs(np.corrcoef(values, s.values)[0, 1]) >= 0.5]
+    return max(masks, key=lambda mask: int(np.count_nonzero(mask)), default=None)

@@ -11,6 +11,8 @@ import numpy as np
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import LogRatio, Variable
 
+SLIGHT_WEIGHT = 0.22  # of a clr column's own part: the others count in a composition of up to five
+
 
 def _columns(
     kind: Literal["alr", "clr", "ilr"], parts: Sequence[Column], weights: Array, labels: Mapping[str, str]
@@ -24,6 +26,8 @@ def _columns(
         block[: len(weights)] = weights @ block
     facts = tuple(part.facts() for part in parts)
     shares = np.array([0 if part.imputed is None else part.imputed.mean() for part in parts])
+    # Among many parts, each of the others has too little say in a clr column for its replacements to matter.
+    matters = np.abs(weights) > (SLIGHT_WEIGHT * weights.max() if kind == "clr" else 0)
     return [
         Column(
             name=stem,
@@ -31,9 +35,9 @@ def _columns(
             scale="interval",
             values=values,
             origin=LogRatio(kind, facts, tuple(row.tolist()), stem),
-            imputed=parts[int(np.argmax(row if kind == "clr" else (row != 0) * (1 + shares)))].imputed,
+            imputed=parts[int(np.argmax(heavy * (1 + shares)))].imputed,
         )
-        for (stem, label), row, values in zip(labels.items(), weights, logs, strict=False)
+        for (stem, label), row, heavy, values in zip(labels.items(), weights, matters, logs, strict=False)
     ]
 
 

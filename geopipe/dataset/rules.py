@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -10,12 +11,16 @@ from geopipe import limits, wording
 from geopipe.dataset import lineage, selectors, units
 from geopipe.dataset.column import STRAY, Array, Column
 from geopipe.dataset.table import Dataset, Rows
+from geopipe.dataset.variable import Variable
 from geopipe.errors import Refusal
 
+WHOLES = (1.0, 100.0, 1e6)
+LEADING_NUMBER = re.compile(r"\s*-?\.?\d")
 CLOSURE_FIXES = {
     "correlation": "Use `composition_summary` for how the parts vary together, or look at them after `clr`",
     "regression": "Take `ilr` coordinates first, or use `compositional_regression`",
     "geometry": "Take `clr` coordinates first, or give the composition by its name",
+    "canberra": "Use `distance: braycurtis`, or `distance: euclidean` with the composition given by its name",
 }
 SCALE_FIXES = {
     "direction": "Use `circular`",
@@ -58,6 +63,14 @@ def refuse_censored(column: Column, rows: Rows) -> None:
         )
 
 
+def _starts_with_numbers(column: Column) -> bool:
+    """Whether it is text such as 0.70312(5) or 12 ± 1."""
+    if column.numeric or column.labels is None or column.scale != "nominal":
+        return False
+    names = column.labels.names[:1000].tolist()
+    return sum(bool(LEADING_NUMBER.match(name)) for name in names) >= 0.8 * len(names) > 0
+
+
 def refuse_scale(column: Column, allowed: Sequence[str]) -> None:
     if column.scale in allowed and (column.numeric or column.scale == "nominal"):
         return
@@ -65,7 +78,10 @@ def refuse_scale(column: Column, allowed: Sequence[str]) -> None:
         raise Refusal(f"'{column.name}' is ordinal, but its order is unknown. List its `levels` under `data.columns`.")
     if column.scale in SCALE_FIXES and "ratio" in allowed:
         kind = f"{column.scale} data" if column.numeric else f"text, such as {_examples(column, ~column.missing)}"
-        raise Refusal(f"'{column.name}' holds {kind}, which this method cannot take. {SCALE_FIXES[column.scale]}.")
+        fix = SCALE_FIXES[column.scale]
+        if _starts_with_numbers(column):
+            fix = "To take the number from the start of each label, use `recode` with `extract: '([-0-9.]+)'`"
+        raise Refusal(f"'{column.name}' holds {kind}, which this method cannot take. {fix}.")
     raise Refusal(
         f"'{column.name}' has the scale {column.scale}, but this step needs {wording.listing(allowed, last='or')}. "
         "Declare its `scale` under `data.columns`."
@@ -110,11 +126,24 @@ def refuse_constant_or_extreme(column: Column, must_vary: bool, any_size: bool) 
         )
 
 
-def refuse_mixed_units(columns: Sequence[Column]) -> None:
+def refuse_mixed_units(columns: Sequence[Variable]) -> None:
     known = {units.canonical(column.unit): column for column in reversed(columns) if column.unit}
     if len(known) > 1:
         listed = wording.listing(f"'{column.name}' is in {column.unit}" for column in known.values())
         raise Refusal(f"These must share a unit, but {listed}. Convert with `derive`, or correct the column's `unit`.")
+
+
+def refuse_mixed_transforms(columns: Sequence[Column]) -> None:
+    """For columns whose values are compared with one another."""
+    footings = [lineage.footing(column) for column in columns]
+    for column, (transforms, _) in zip(columns, footings, strict=True):
+        if transforms != footings[0][0]:
+            raise Refusal(
+                f"'{columns[0].name}' and '{column.name}' were not transformed alike, so their values are on different "
+                "scales and cannot be compared. Compare the measured columns, or give both the same `log`; `zscore` "
+                "and `boxcox` fit other constants to each column."
+            )
+    refuse_mixed_units([start for _, start in footings if start])
 
 
 def refuse_closed(columns: Sequence[Column], data: Dataset, cells: Callable[[str], Array], kind: str) -> None:
@@ -128,8 +157,11 @@ def refuse_closed(columns: Sequence[Column], data: Dataset, cells: Callable[[str
         members = selectors.parts_of(data, composition)
         if len(parts := [name for name in names if name in members]) > 1:
             why = f"{wording.listing(parts)} are parts of the composition '{composition}'"
-    if not why and data.columns.keys() >= set(names) and (total := constant_sum([cells(name) for name in names])):
-        why = f"{wording.listing(names)} sum to {total:.0f} in nearly every row"
+    for step in dict.fromkeys(step for root in roots for step in root.closed_by):
+        if not why and len(parts := list(dict.fromkeys(root.name for root in roots if step in root.closed_by))) > 1:
+            why = f"{wording.listing(parts)} are parts of the total that step '{step}' closed"
+    if not why and data.columns.keys() >= set(names):
+        why = _seen_closure(names, [cells(name) for name in names])
     if why:
         raise Refusal(
             f"{why}, so closure alone ties them together: when one rises, others must fall. {CLOSURE_FIXES[kind]}. "
@@ -137,11 +169,42 @@ def refuse_closed(columns: Sequence[Column], data: Dataset, cells: Callable[[str
         )
 
 
+def _seen_closure(names: list[str], columns: list[Array]) -> str:
+    """Says which of these add up to a whole, if all or some of them do."""
+    total = constant_sum(columns)
+    if not total and len(columns) > 2:
+        total, places = _closed_subset(columns)
+        names = [names[place] for place in places]
+    return f"{wording.listing(names)} sum to {total:.0f} in nearly every row" if total else ""
+
+
+def _closed_subset(columns: list[Array]) -> tuple[float | None, list[int]]:
+    """In the blend of the columns that is most nearly 1, each part weighs 1/whole and the rest weigh nothing.
+
+    Some of the rows suffice to propose the parts, which are then tested on all.
+    """
+    rows = np.column_stack([column[:: 1 + len(column) // 2000] for column in columns])
+    rows = rows[np.isfinite(rows).all(axis=1)]
+    if len(rows) <= len(columns):
+        return None, []
+    sizes = np.abs(rows).max(axis=0)
+    sizes[sizes == 0] = 1
+    weights = np.linalg.lstsq(rows / sizes, np.ones(len(rows)))[0] / sizes
+    for whole in WHOLES:
+        places = np.flatnonzero(np.abs(weights * whole - 1) < 0.5).tolist()
+        parts = rows[:, places]
+        # A column that merely stays near 100 is no whole: the parts must vary more than their sum does.
+        tied = len(places) > 1 and parts.sum(axis=1).std() < parts.std(axis=0).max() / 2
+        if tied and constant_sum([columns[place] for place in places]) == whole:
+            return whole, places
+    return None, []
+
+
 def constant_sum(parts: Sequence[Array]) -> float | None:
     """The whole that these amounts add up to, within 2% in nine rows of ten."""
     sums = sum(parts[1:], parts[0])
     rows = np.count_nonzero(sums == sums)
-    for total in (1.0, 100.0, 1e6):
+    for total in WHOLES:
         if np.count_nonzero(np.abs(sums - total) <= 0.02 * total) >= 0.9 * rows > 0:
             return total if not any((part < 0).any() for part in parts) else None
     return None

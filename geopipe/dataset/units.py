@@ -1,5 +1,7 @@
 """Tells when two spellings are one unit."""
 
+from collections.abc import Iterable
+
 from geopipe.dataset.selectors import fold
 
 SPELLINGS = {
@@ -23,3 +25,8 @@ def is_concentration(name: str, unit: str | None) -> bool:
     if unit:
         return canonical(unit) in SPELLINGS
     return fold(name).rstrip(")]").endswith(("ppm", "ppb", "_pct", "wt%", "mg/kg", "mg/l"))
+
+
+def concentrations(texts: Iterable[str]) -> list[str]:
+    """The different units of concentration that these name."""
+    return [unit for unit in dict.fromkeys(map(canonical, texts)) if unit in SPELLINGS]

@@ -17,6 +17,7 @@ class Variable:
     limit: float | None = None  # the detection limit
     origin: Origin | None = None
     added_by: str | None = None  # a step's id; None for a column of the source
+    closed_by: tuple[str, ...] = ()  # the ids of the steps that made it a part of a constant total
 
     @property
     def title(self) -> str:
@@ -29,7 +30,7 @@ class Variable:
         repeats = not self.unit or self.title.rstrip(")]").casefold().endswith(
             tuple(f"{mark}{self.unit.casefold()}" for mark in " _([")
         )
-        return self.title if repeats else f"{self.title} ({self.unit})"
+        return self.title if repeats or self.title.startswith(f"{self.unit}(") else f"{self.title} ({self.unit})"
 
     @property
     def measured(self) -> str:

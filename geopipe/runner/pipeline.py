@@ -114,6 +114,12 @@ class Pipeline:
                 self.record.table = effects.apply(effect, data, run.stamp)
         except Refusal as refusal:
             refusals = [refusal]
+        except MemoryError:
+            message = (
+                f"It ran out of memory on a table of {len(data):,} rows. Give it fewer rows with `where`, "
+                "or fewer columns, or run it with more memory."
+            )
+            refusals = [Refusal(message)]
         if refusals:
             run.outcome = Outcome("failed", error=" ".join(refusal.message for refusal in refusals))
             self.record.problems += [self.recipe.problem(refusal, planned) for refusal in refusals]

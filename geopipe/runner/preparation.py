@@ -129,10 +129,11 @@ def _enforce(job: Job, inputs: Inputs, outcome: Outcome) -> None:
             "found."
         )
     elif needs.closure:
-        columns = [c for name, cs in inputs.chosen.items() if isinstance(needs.roles[name], Numbers) for c in cs]
-        rules.refuse_closed(
-            columns, job.data, lambda name: job.data.columns[name].values[inputs.positions], needs.closure
-        )
+        roles = [columns for name, columns in inputs.chosen.items() if isinstance(needs.roles[name], Numbers)]
+        for columns in [[column for role in roles for column in role], *(roles if len(roles) > 1 else ())]:
+            rules.refuse_closed(
+                columns, job.data, lambda name: job.data.columns[name].values[inputs.positions], needs.closure
+            )
 
 
 def _check_cells(column: Column, role: Numbers, inputs: Inputs) -> None:

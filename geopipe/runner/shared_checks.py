@@ -12,7 +12,7 @@ from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import LogRatio
 from geopipe.results import Check, Result
 from geopipe.runner.preparation import Job
-from geopipe.stats import serial
+from geopipe.steps import dependence
 from geopipe.steps.inputs import Inputs
 from geopipe.steps.needs import Classes, Numbers
 
@@ -23,13 +23,14 @@ def shared_checks(job: Job, inputs: Inputs, result: Result) -> list[Check]:
     needs = job.needs
     roles = {name: columns for name, columns in inputs.chosen.items() if isinstance(needs.roles[name], Numbers)}
     numbers = [column for columns in roles.values() for column in columns]
-    found = [_replaced(result.changed or numbers), _negative_values(job, numbers)]
+    found = [_replaced(result.changed or numbers), _negative_values(job, numbers), _mixed_units(job, inputs, numbers)]
     if needs.closure in ("correlation", "regression"):
         found.append(_shared_parts(roles, needs.closure == "regression"))
     if needs.distances:
         found += [_scale(numbers), _isometry(numbers)]
     if result.test and needs.order == "check" and inputs.neighbours:
-        found.append(_independence(job, inputs, result, numbers))
+        series = _series_to_test(job, inputs, numbers) if result.residuals is None else [result.residuals]
+        found.append(dependence.of_test(inputs, series))
     own = {check.name for check in result.checks}
     return [check for check in found if check and check.name not in own]
 
@@ -68,6 +69,30 @@ def _negative_values(job: Job, columns: list[Column]) -> Check | None:
         "`negative: below_limit`."
     )
     return Check("negative_values", False, message)
+
+
+def _mixed_units(job: Job, inputs: Inputs, columns: list[Column]) -> Check | None:
+    if (stated := job.selection.units) is None:
+        return None
+    # Log-ratios and closed parts are the same in any unit that a whole row shares.
+    titles = [
+        root.title
+        for root in map(lineage.root, columns)
+        if root.scale == "ratio" and root.name != job.data.order
+        if not (root.unit or root.added_by or root.origin or root.closed_by)
+    ]
+    if not titles:
+        return None
+    labels = stated.as_labels().take(inputs.positions)
+    found = units.concentrations(labels.names[np.unique(labels.codes[labels.codes >= 0])].tolist())
+    if len(found) < 2:
+        return Check("mixed_units", True, f"The column {stated.name} gives these rows no more than one unit.")
+    message = (
+        f"The column {stated.name} says that these rows are in different units ({wording.listing(found)}), but the "
+        f"values of {wording.listing(dict.fromkeys(titles), 4)} were taken as they stand; keep one unit with `where`, "
+        "or convert with `derive`."
+    )
+    return Check("mixed_units", False, message)
 
 
 def _shared_parts(roles: dict[str, list[Column]], across_roles: bool) -> Check | None:
@@ -121,8 +146,7 @@ def _series_to_test(job: Job, inputs: Inputs, numbers: list[Column]) -> Iterator
     """Each column, less its group's mean: a difference between groups is the effect, and no dependence."""
     classes = [c for name, cs in inputs.chosen.items() if isinstance(job.needs.roles[name], Classes) for c in cs]
     for column in numbers[:50]:
-        turn = column.values * (2 * np.pi / column.period) if column.period else None
-        for values in [column.values] if turn is None else [np.cos(turn), np.sin(turn)]:
+        for values in dependence.as_series(column):
             if classes and not np.isnan(values).any():
                 codes = classes[0].as_labels().codes + 1
                 values = values - (np.bincount(codes, values) / np.maximum(np.bincount(codes), 1))[codes]
@@ -130,18 +154,3 @@ def _series_to_test(job: Job, inputs: Inputs, numbers: list[Column]) -> Iterator
     for column in [] if numbers else classes:
         codes = column.as_labels().codes + 1
         yield np.asarray(codes == np.argmax(np.bincount(codes)), dtype=float)
-
-
-def _independence(job: Job, inputs: Inputs, result: Result, numbers: list[Column]) -> Check:
-    assert inputs.order is not None and inputs.neighbours
-    series = _series_to_test(job, inputs, numbers) if result.residuals is None else [result.residuals]
-    r = max((serial.lag_one(values, inputs.neighbours) for values in series), default=0.0)
-    figures = f"along {inputs.order.title} (lag-1 autocorrelation {r:.2f})"
-    if not serial.is_autocorrelated(r, inputs.n):
-        return Check("independence", True, f"No dependence that matters was found {figures}.")
-    effective = max(1, round(inputs.n * (1 - r) / (1 + r)))
-    message = (
-        f"Neighbouring rows are not independent {figures}, which this test does not allow for: the {inputs.n:,} rows "
-        f"count as roughly {effective:,}, so p is too small and any interval too narrow."
-    )
-    return Check("independence", False, message)

@@ -9,10 +9,12 @@ from functools import lru_cache
 import numpy as np
 from scipy import special
 
-from geopipe.stats import Array
+from geopipe.stats import Array, serial
 from geopipe.stats.distributions import ChiSquare, F
 from geopipe.stats.least_squares import Fit
 from geopipe.stats.summary import center
+
+GROSS_BEND = 0.85  # of the residual variation
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,24 @@ def _strongest(p_values: list[float]) -> float:
     return min(1.0, len(p_values) * min(p_values))
 
 
-def curvature(fit: Fit) -> Departure | None:
-    """Ramsey's RESET, with the square and then the cube of the fit. None if the data cannot show a curve."""
+def curvature(fit: Fit, neighbours: serial.Neighbours | None = None) -> Departure | None:
+    """Ramsey's RESET, with the square and then the cube of the fit. None if the data cannot show a curve.
+
+    With `neighbours`, it allows for the autocorrelation that is left about the curve. That about the line would not
+    do, since a curve itself makes it. What a cubic leaves of a gross bend is smooth too, so there every row counts.
+    """
     trend = _trend(fit)
     square = trend * trend
     directions = _directions([square, square * trend][: fit.residual_df - 1], list(fit.basis.T))
-    p_values, gained = [], 0.0
+    p_values, gained, about_curve = [], 0.0, fit.residuals
     for terms, direction in enumerate(directions, 1):
-        gained += float(direction @ fit.residuals) ** 2
-        left, df = fit.error_ss - gained, max(1.0, fit.df[1] - terms)
+        along = float(direction @ fit.residuals)
+        gained += along**2
+        rows: float = len(trend)
+        if neighbours and gained < GROSS_BEND * fit.error_ss:
+            about_curve = about_curve - along * direction
+            rows = serial.effective_size(direction, about_curve, neighbours)
+        left, df = fit.error_ss - gained, max(1.0, rows - len(fit.slopes) - 1 - terms)
         p_values.append(F(terms, df).sf(gained / terms / (left / df)) if left > 0 else 0.0)
     return Departure(_strongest(p_values), gained / fit.error_ss) if p_values else None
 

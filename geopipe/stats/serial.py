@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 
@@ -46,6 +47,6 @@ def independent_share(first: Array | float, second: Array | float) -> Array:
     return np.asarray((1 - product) / (1 + product))
 
 
-def is_autocorrelated(r: float, n: int) -> bool:
-    """Both beyond chance (one-sided, at 0.05) and large enough to distort a test."""
-    return r > 0.1 and (r + 1 / n) * math.sqrt(n) > 1.645
+def is_autocorrelated(r: float, n: int, among: int = 1) -> bool:
+    """Both beyond chance (one-sided, at 0.05 over `among` series) and large enough to distort a test."""
+    return r > 0.1 and (r + 1 / n) * math.sqrt(n) > NormalDist().inv_cdf(1 - 0.05 / among)

@@ -17,6 +17,7 @@ from geopipe.results import Check
 from geopipe.stats import diagnostics
 from geopipe.stats.least_squares import Fit
 from geopipe.stats.normality import shapiro_wilk
+from geopipe.stats.serial import Neighbours
 from geopipe.stats.two_samples import brown_forsythe
 
 LEVEL = 0.05  # whatever the recipe's alpha: a stricter test must not get laxer checks
@@ -70,8 +71,8 @@ def residual_normality(fit: Fit, otherwise: Otherwise, predicts: bool = False) -
     return normality({"the residuals": fit.residuals}, otherwise, 0.02 if predicts else None)
 
 
-def linearity(fit: Fit, otherwise: Otherwise) -> Check:
-    curve = None if fit.perfect else diagnostics.curvature(fit)
+def linearity(fit: Fit, otherwise: Otherwise, neighbours: Neighbours | None = None) -> Check:
+    curve = None if fit.perfect else diagnostics.curvature(fit, neighbours)
     if curve is None:
         return Check("linearity", True, "These data could not show a curve.")
     figures = f"a curve explains {wording.percent(curve.share, 2)} of the residual variation"

@@ -119,6 +119,13 @@ class Inputs:
 
         return Column(name=f"{self.prefix}_{name}", values=values.astype(float, copy=False), **facts)
 
+    def blended(self, name: str, values: Array, **facts: Any) -> Column:
+        """A new column that mixes the step's own, as an axis or a fit does, and so rests on their replaced cells."""
+        from geopipe.dataset.lineage import carried
+
+        sources = (c for role in ("columns", "x", "y") for c in self.columns(role))
+        return self.new_column(name, values, imputed=carried(values, sources), **facts)
+
     def rescaled(self, column: Column, origin: Rescaled, label: str, unit: str | None = None) -> Column:
         """A column made from one other as `origin` says, so that results on it can be taken back."""
         from geopipe.dataset.lineage import rescale

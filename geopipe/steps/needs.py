@@ -73,7 +73,9 @@ class Needs:
     least_rows: int = 1
     most_rows: int | None = None
     instead: str = ""  # what to do past `most_rows`
-    closure: Literal["correlation", "regression", "geometry"] | None = None  # refuse raw parts, naming this fix
+    closure: Literal["correlation", "regression", "geometry", "canberra"] | None = (
+        None  # refuse raw parts, with this fix
+    )
     distances: bool = False  # it takes distances or variances across its columns: check `scale` and `isometry`
     order: Literal["check", "handled", "required"] = "check"  # of `data.order`; "check" tests `independence`
     formulas: Sequence[str] = ()  # the parameters that hold formulas

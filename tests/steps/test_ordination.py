@@ -78,7 +78,7 @@ def test_axes_come_back_through_logs_and_z_scores():
 def test_phi_is_not_read_as_the_diameter_that_it_falls_with():
     table = {"size": [0.1, 0.5, 1, 4, 9], "mud": [5, 3, 2.5, 1, 0.2]}
     found = last(table, {"type": "phi", "columns": "size"}, {"type": "pca", "columns": ["phi", "mud"]})
-    assert "rises with size (φ) and mud" in found["conclusion"]
+    assert "rises with φ(size) and mud" in found["conclusion"]
 
 
 def test_parts_in_different_units_are_not_closed():
@@ -106,7 +106,7 @@ def test_pca_loads_no_heavy_library():
         "import sys, geopipe\n"
         f"done = geopipe.run({{'data': {str(IRIS)!r}, 'steps': [{{'type': 'pca', 'columns': {PETALS!r}}}]}}, "
         "formats=())\n"
-        "assert done.status == 'ok' and not {'sklearn', 'scipy.linalg'} & set(sys.modules)"
+        "assert done.status == 'ok' and not {'sklearn', 'scipy.linalg', 'scipy.special'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
 

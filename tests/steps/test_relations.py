@@ -38,6 +38,7 @@ def test_a_slope_is_rejected_just_outside_its_interval(step, n, slope):
     data = table(n, slope)
     ci = last(data, step)["values"]["slope_ci"]
     tried = [-50, -1, 0, 1, 50, *(end + nudge for end in ci if end is not None for nudge in (-1e-6, 1e-6))]
+    tried = [value for value in tried if value or step["method"] != "rma"]  # which refuses a slope of 0
     done = run(data, *(step | {"id": f"s{at}", "slope": value} for at, value in enumerate(tried)))
     for value, record in zip(tried, done.steps.values(), strict=True):
         found = record["values"]["slope_test"]

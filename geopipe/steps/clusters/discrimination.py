@@ -57,7 +57,7 @@ def discriminate(data: Inputs) -> Result:
         "centers": centers.by_name(groups.names),
     }
     hypotheses = f"the groups of {group.title} have the same centre", "at least two differ"
-    added = [data.new_column(str(n), axis, label=f"LD{n}", scale="interval") for n, axis in enumerate(scores.T, 1)]
+    added = [data.blended(str(n), axis, label=f"LD{n}", scale="interval") for n, axis in enumerate(scores.T, 1)]
     # With the group's own codes, each level keeps its colour.
     codes, names = np.array(groups.colors)[predicted], group.as_labels().names.tolist()
     added.append(data.new_classes("predicted", codes, names, label=f"Predicted {group.title}"))

@@ -46,7 +46,7 @@ def distance_needs(distance: Distance, others: dict[str, Role], constant: bool =
         roles = {"columns": Numbers(least=least, coordinates="clr", constant=constant)} | others
         return Needs(roles, least_rows=3, closure="geometry", distances=True)
     if distance == "canberra":
-        return Needs({"columns": Numbers(least=least, constant=True)} | others, least_rows=3, closure="geometry")
+        return Needs({"columns": Numbers(least=least, constant=True)} | others, least_rows=3, closure="canberra")
     return Needs({"columns": Numbers(least=least, constant=True, sign="nonnegative")} | others, least_rows=3)
 
 

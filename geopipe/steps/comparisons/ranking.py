@@ -27,6 +27,7 @@ def two(samples: Samples, paired: bool, alternative: str, alpha: float) -> Resul
     first, second = samples.values
     test = rank_tests.signed_rank(first - second) if paired else rank_tests.mann_whitney(first, second)
     name, symbol = ("Wilcoxon's signed-rank test", "V") if paired else ("Mann-Whitney test", "U")
+    name += " (exact)" * (test.chances is not None)
     medians, words = _medians(samples)
     finding = (
         f"The median of {samples.phrase(0)} is {words[0]} (n = {len(first):,}) and {samples.second}, {words[1]} "

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import Field, model_validator
 
 from geopipe import wording
-from geopipe.steps import Alternative, Classes, Inputs, Names, Needs, Numbers, Step, Table
+from geopipe.steps import Alternative, Classes, Inputs, Names, Needs, Numbers, Refusal, Step, Table
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
@@ -151,12 +151,18 @@ def samples_of(data: Inputs) -> Samples:
     """From the parameters `column` and `group`, or `columns`."""
     import numpy as np
 
+    from geopipe.dataset import rules
+
     if data.has("group"):
         groups = data.groups()
         return Samples(
             [data.column().take(rows) for rows in groups.positions()], groups.names, groups.colors, data.column("group")
         )
     columns = data.columns() or [data.column()]
+    try:
+        rules.refuse_mixed_transforms(columns)
+    except Refusal as refusal:
+        raise refusal.under("columns") from None
     whole = [column.take(np.flatnonzero(~column.missing)) if column.missing.any() else column for column in columns]
     return Samples(whole, [column.title for column in columns], list(range(len(columns))))
 

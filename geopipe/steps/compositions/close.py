@@ -18,7 +18,8 @@ class Close(Step):
 
     Use it for percentages from counts, or for a volatile-free analysis. A row that lacks a part, or has only zeros,
     has no total, so all its parts become missing. The parts take the unit of the total (% for 100, ppm for 1e6), and
-    lose their detection limit, which closure makes different in each row: replace zeros first.
+    lose their detection limit, which closure makes different in each row: replace zeros first. From here on
+    they count as a composition, so correlation, regression, clusters and ordination among them are refused.
     """
 
     heading = "Closure"
@@ -50,7 +51,7 @@ class Close(Step):
         usable = totals > 0
         if not usable.any():
             raise Refusal("No row has all these parts and a total above zero. Leave out the emptiest part.", "columns")
-        closed = [self._closed(part, totals) for part in parts]
+        closed = [self._closed(part, totals).but(closed_by=(*part.closed_by, data.id)) for part in parts]
         rows, cells = np.zeros(data.n, bool), 0
         for old, new in zip(parts, closed, strict=True):
             differs = ~np.isclose(old.values, new.values, rtol=1e-12, atol=0, equal_nan=True)

@@ -124,7 +124,7 @@ class ControlChart(Step):
             " ".join([*sentences, _drift_sentence(chart, values["drift"], data.alpha)]).strip(),
             values,
             column.title,
-            checks=[self._recovery(values["recovery"])],
+            checks=[self._recovery(values["recovery"]), *_independence(chart, data)],
             tables=[_outliers(chart, data)] if beyond.any() else [],
             figures={"chart": lambda: self._figure(chart, data)},
         )
@@ -221,6 +221,19 @@ def _drift(along: Column, column: Column) -> Fit | None:
 
     x, y = along.present, column.values[~along.missing]
     return least_squares.fit([x], y) if len(x) > 2 and x.min() < x.max() and y.min() < y.max() else None
+
+
+def _independence(chart: Chart, data: Inputs) -> list[Check]:
+    """Of the scatter about the drift, since drift is the effect and no dependence."""
+    import numpy as np
+
+    from geopipe.steps import dependence
+
+    if data.order is None or chart.drift is None or chart.drift.perfect:
+        return []
+    residuals = np.full(data.n, np.nan)
+    residuals[~chart.along.missing] = chart.drift.residuals
+    return [dependence.of_test(data, [residuals])]
 
 
 def _drift_sentence(chart: Chart, drift: dict[str, Any], alpha: float) -> str:

@@ -42,7 +42,7 @@ def axis_names(stem: str, scores: Array) -> list[str]:
 
 def score_columns(data: Inputs, scores: Array, names: Sequence[str]) -> list[Column]:
     return [
-        data.new_column(str(number), values, label=name, scale="interval")
+        data.blended(str(number), values, label=name, scale="interval")
         for number, (name, values) in enumerate(zip(names, scores.T, strict=True), 1)
     ]
 

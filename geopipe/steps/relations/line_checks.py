@@ -49,7 +49,7 @@ def line_checks(data: Inputs, fit: Fit, x: Column, y: Column, method: str, predi
         return f"{slope} ({wording.p_value(association.p_of(s.r, max(1.0, s.n * fit.n / data.n - 2)), alpha)})"
 
     return [
-        assumptions.linearity(fit, by_ranks),
+        assumptions.linearity(fit, by_ranks, data.neighbours if method == "ols" else None),
         assumptions.residual_normality(fit, by_ranks, predicts),
         assumptions.constant_variance(fit, by_robust_errors),
         assumptions.influence(fit.cooks, data.rows, without, assumptions.dominant(fit)),

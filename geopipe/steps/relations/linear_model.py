@@ -62,8 +62,8 @@ def report(data: Inputs, predict: Sequence[Mapping[str, str | float]]) -> Result
             "null": lambda: null_figure(F(*fit.df), "F", fit.statistic, alpha, "greater"),
         },
         added=[
-            data.new_column("fitted", fitted, label=f"Fitted {y.title}", unit=y.unit, scale=scale),
-            data.new_column("residual", fit.residuals, label=f"Residual {y.title}", unit=unit_of(y), scale="interval"),
+            data.blended("fitted", fitted, label=f"Fitted {y.title}", unit=y.unit, scale=scale),
+            data.blended("residual", fit.residuals, label=f"Residual {y.title}", unit=unit_of(y), scale="interval"),
             data.new_column("cooks", np.where(np.isinf(cooks), np.nan, cooks), label="Cook's distance"),
         ],
         residuals=scatter,

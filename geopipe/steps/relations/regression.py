@@ -113,6 +113,11 @@ class Regression(Step):
         for name in (*ERRORS, "decay_constant"):
             if self.method != "york" and getattr(self, name):
                 raise ValueError(f"`{name}` needs `method: york`.")
+        if self.kind == "rma" and self.slope == 0:
+            raise ValueError(
+                "The slope of a reduced major axis is a ratio of spreads, which is never 0, so `slope: 0` would be "
+                "rejected for any data. Remove it: the step's own F-test says whether x and y are related."
+            )
         if self.x == self.y:
             raise ValueError("`x` and `y` must be different columns.")
         return self
@@ -172,8 +177,8 @@ class Regression(Step):
             tables=[findings.table(line, x, data.alpha), *line.tables],
             figures=figures,
             added=[
-                data.new_column("fitted", fitted, label=f"Fitted {y.title}", unit=y.unit, scale=scale),
-                data.new_column("residual", residuals, label=f"Residual {y.title}", unit=unit_of(y), scale="interval"),
+                data.blended("fitted", fitted, label=f"Fitted {y.title}", unit=y.unit, scale=scale),
+                data.blended("residual", residuals, label=f"Residual {y.title}", unit=unit_of(y), scale="interval"),
             ],
             residuals=scatter,
         )

@@ -79,6 +79,17 @@ def fit_line(step: Regression, data: Inputs) -> FittedLine:
 def _errors(data: Inputs) -> tuple[Array, Array, Array]:
     for axis in "xy":
         value, error = data.column(axis), data.column(f"{axis}_error")
+        if error.origin or (value.origin and error.added_by is None):
+            cause = (
+                f"'{error.name}' is a transform of an error, which is not the error of '{value.name}'"
+                if error.origin
+                else f"'{value.name}' was transformed, but its error '{error.name}' is still as measured"
+            )
+            raise Refusal(
+                f"{cause}. Fit the measured columns, or propagate the error with `derive`: that of ln x is error / x, "
+                "and that of log₁₀ x is error / (x * ln(10)).",
+                f"{axis}_error",
+            )
         if error.unit and units.canonical(error.unit) != units.canonical(value.unit or ""):
             raise Refusal(
                 f"'{error.name}' is in {error.unit}, but '{value.name}' is not. Errors are absolute and 1 sigma: "

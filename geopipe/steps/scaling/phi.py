@@ -48,5 +48,7 @@ class Phi(Step):
             in_mm = column.but(unit=column.unit or "mm")
             if factor != 1:
                 in_mm = data.rescaled(column, Rescaled("linear", column.facts(), 0, 1 / factor), column.title, "mm")
-            added.append(data.rescaled(in_mm, Rescaled("log", in_mm.facts(), 0, 0.5), column.title, "φ"))
-        return Result(f"Put {wording.listing(column.title for column in added)} on the phi scale.", added=added)
+            # φ rises as grains get finer, so under the diameter's own label every trend would read backwards.
+            added.append(data.rescaled(in_mm, Rescaled("log", in_mm.facts(), 0, 0.5), f"φ({column.title})", "φ"))
+        titles = wording.listing(column.title for column in data.columns())
+        return Result(f"Put {titles} on the phi scale, where finer grains have higher values.", added=added)

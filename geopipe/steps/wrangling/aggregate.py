@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Cells, Classes, Inputs, Names, Needs, Result, Step
+from geopipe.steps import Cells, Classes, Inputs, Names, Needs, Refusal, Result, Step
 
 
 class Aggregate(Step):
@@ -13,7 +13,8 @@ class Aggregate(Step):
 
     Use it on replicates, which are not independent specimens. Directions get a circular mean. A text column is kept
     where it has one label within each level. A column with censored cells needs `replace_censored` first, or
-    `how: first`, which keeps them as they are.
+    `how: first`, which keeps them as they are. Otherwise it is refused if `columns` names it; if not, it is left empty
+    and named in the finding, and a later step that uses it is refused.
     """
 
     heading = "Aggregation"
@@ -48,15 +49,29 @@ class Aggregate(Step):
         levels = Levels.of(keys)
         key_names = [real_name(data.whole, key.name) for key in keys]
         table = [levels.first(key).but(name=name) for key, name in zip(keys, key_names, strict=True)]
-        mixed = []
+        mixed, flawed, angles = [], [], []
         for column in data.columns():
             if (name := real_name(data.whole, column.name)) not in key_names:
                 combined = levels.combine(column, self.how, data.rows)
-                mixed += [column.title] * (combined is None)
-                table += [] if combined is None else [combined.but(name=name)]
+                if combined is None:
+                    mixed.append(column.title)
+                    continue
+                if combined.flaw and self.how != "first":
+                    if self.columns:
+                        raise Refusal(combined.flaw, "columns")
+                    flawed.append(column.title)
+                elif column.period and self.how in ("mean", "median"):
+                    angles.append(column.title)
+                table.append(combined.but(name=name))
         table.append(data.new_column("rows", levels.sizes, label="Rows combined", scale="count", added_by=data.id))
         by = wording.listing(key.title for key in keys)
         how = "first value" if self.how == "first" else self.how
         finding = f"Combined {wording.count(data.n, 'row')} into {len(levels.sizes):,}, by the {how} for each {by}."
         finding += f" Left out, as their labels differ within a level: {wording.listing(mixed)}." * bool(mixed)
+        finding += f" Angles got their circular mean instead: {wording.listing(angles)}." * bool(angles)
+        if flawed:
+            finding += (
+                f" Left empty, as their cells cannot be combined as they stand: {wording.listing(flawed)}; naming one "
+                "in `columns` gives the cause and the fix."
+            )
         return Result(finding, {"rows_before": data.n}, by, reshaped=table)
