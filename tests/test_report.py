@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from xml.etree import ElementTree
@@ -231,3 +232,9 @@ def test_a_template_can_extend_ours_but_not_leave_its_sandbox(cli, project):
         done = cli("run", "core.yaml", "-o", "out", "--templates", "mine")
         assert done.status == 2
         assert "report.html.j2:2:" in done.err
+
+
+def test_runs_in_several_threads_draw_the_same_figures():
+    with ThreadPoolExecutor(4) as pool:
+        runs = list(pool.map(geopipe.run, [RECIPES / "estuary-mud.yaml"] * 12))
+    assert all(run.files == runs[0].files for run in runs)

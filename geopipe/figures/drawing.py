@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import threading
 import warnings
 from functools import cache
 from typing import Any
@@ -35,6 +36,7 @@ NO_CLOCK: dict[str, dict[str, None]] = {
     "pdf": dict.fromkeys(("CreationDate", "Creator", "Producer")),
     "png": {"Software": None},
 }
+ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global, and a Dask worker has several threads
 SVG_DPI = 150  # of the layers that are stored as pixels
 BETWEEN = 7.0
 TALLEST = 1.35  # times the width
@@ -45,7 +47,7 @@ def draw(figure: Figure, form: str, width_mm: float, dpi: int) -> bytes:
     fonts = {"font.family": ["sans-serif"] if form == "svg" else _installed_fonts()}
     # From the defaults, so that a user's own matplotlib settings cannot change a report.
     settings: Any = _defaults() | SETTINGS | fonts
-    with matplotlib.rc_context(), warnings.catch_warnings(), np.errstate(all="ignore"):
+    with ONE_AT_A_TIME, matplotlib.rc_context(), warnings.catch_warnings(), np.errstate(all="ignore"):
         dict.update(matplotlib.rcParams, settings)
         warnings.simplefilter("ignore")
         sheet = _compose(figure, width_mm * 72 / 25.4).sheet
