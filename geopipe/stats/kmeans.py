@@ -20,7 +20,7 @@ SAMPLED_ROWS = 10_000
 MOST_ROWS_TRANSFERRED = 2_000  # with more, moving one row hardly moves a centre
 MOST_ITERATIONS = 1_000
 # It stops when no row moves, or when an iteration gains less than this share of the inertia.
-TOLERANCE, SAMPLE_TOLERANCE = 1e-8, 1e-5
+TOLERANCE, RIVAL_TOLERANCE, SAMPLE_TOLERANCE = 1e-8, 2e-6, 1e-5
 CLOSE_RIVAL, MOST_RIVALS = 1.01, 3  # a sample cannot rank solutions as close as this, so all rows do
 
 
@@ -81,7 +81,7 @@ def kmeans(cloud: Cloud, k: int, starts: int, rng: Generator) -> Solution:
         if len(cloud) <= MOST_ROWS_TRANSFERRED:
             tries = (_transfer(cloud, solution) for solution in tries)
     else:
-        tries = (_settle(cloud, centers, TOLERANCE) for centers in _promising(cloud.sample(rng), k, starts, rng))
+        tries = [_settle(cloud, _winner(cloud, _promising(cloud.sample(rng), k, starts, rng)), TOLERANCE)]
     best = min(tries, key=lambda solution: solution.inertia)
     if np.count_nonzero(np.bincount(best.labels)) < k:
         raise Undefined(f"The rows are too nearly identical to form {k} clusters. Choose a smaller `k`.")
@@ -117,6 +117,13 @@ def _promising(sample: Cloud, k: int, starts: int, rng: Generator) -> list[Array
         if close and len(kept) < MOST_RIVALS and all(_agreement(solution, other, k) < 0.95 for other in kept):
             kept.append(solution)
     return [solution.centers for solution in kept]
+
+
+def _winner(cloud: Cloud, rivals: list[Array]) -> Array:
+    """The last digits take most of the iterations, so only one of the rivals gets them."""
+    if len(rivals) == 1:
+        return rivals[0]
+    return min((_settle(cloud, centers, RIVAL_TOLERANCE) for centers in rivals), key=lambda one: one.inertia).centers
 
 
 def _agreement(first: Solution, second: Solution, k: int) -> float:
