@@ -78,4 +78,5 @@ class Result:
     changed: list[Column] = field(default_factory=list)
     keep: Array | None = None
     reshaped: list[Column] | None = None  # a whole new table, whose first column names its rows
+    detail: str = ""  # sentences of `finding` that the list of findings leaves out
     residuals: Array | None = None  # what the `independence` check looks at; by default, the columns themselves

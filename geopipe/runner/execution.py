@@ -75,6 +75,7 @@ def _run_once(job: Job, positions: Positions, outcome: Outcome, level: str, draw
         raise Refusal("The test has no result for these data: they vary too little, or there are too few rows.")
     outcome.subject = result.subject or _subject(job)
     outcome.values, outcome.test, outcome.finding = plain(result.values), result.test, result.finding
+    outcome.detail = result.detail
     outcome.checks = [*result.checks, *shared_checks(job, inputs, result)]
     outcome.notes += result.notes
     outcome.methodology, outcome.references = result.methodology, result.references

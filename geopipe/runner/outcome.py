@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
 
 Status = Literal["ok", "unexpected", "failed", "skipped"]
-LONG_FINDING, OPENING = 480, 200  # characters
-SENTENCE_END = re.compile(r"(?<=(?:[a-z]{3}|..[)0-9])\.) (?=[A-Z])")
 GIST = re.compile(r"(?<=\w{2}) \([^()]*(?:\([^()]*\)[^()]*)*\)(?=[.;,])|; |, so |(?<=[a-z]{3})\. ")
 
 
@@ -35,6 +33,7 @@ class Outcome:
     test: Test | None = None
     checks: list[Check] = field(default_factory=list)
     finding: str = ""
+    detail: str = ""
     verdict: str = ""  # the test and its decision
     brief_verdict: str = ""
     methodology: str = ""
@@ -55,10 +54,9 @@ class Outcome:
 
     @property
     def headline(self) -> str:
-        """The conclusion with only the opening of a long finding, and the gist of each failed check."""
+        """The conclusion without its detail, and with only the gist of each failed check."""
         caveats = [GIST.split(check.message, 1)[0].rstrip(".") + "." for check in self.checks if not check.passed]
-        cut = len(self.finding) > LONG_FINDING and not self.groups and SENTENCE_END.search(self.finding, OPENING)
-        opening = self.finding[: cut.start()] if cut else self.finding
+        opening = " ".join(self.finding.replace(self.detail, "").split())
         return " ".join(filter(None, [opening, self.brief_verdict, "Caution:" * bool(caveats), *caveats]))
 
     def everywhere(self) -> list[Outcome]:

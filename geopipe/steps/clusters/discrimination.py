@@ -74,6 +74,7 @@ def discriminate(data: Inputs) -> Result:
                 lambda: "This makes p approximate; `permanova` and the leave-one-out accuracy do not assume it.",
             ),
         ],
+        detail=traits,
         tables=[
             _confusion_table(confusion, groups, group.title),
             centers.table("group", groups.names),

@@ -103,10 +103,12 @@ def describe(
     verdict, groups = judge(data, points, found, distance)
     clusters = data.new_classes("cluster", labels, names, label="Cluster")
     named = len(points) <= charts.MOST_NAMED_BARS
+    traits = centers.sentences([f"Cluster {name}" for name in names])
     result = Result(
-        " ".join(filter(None, [verdict, choice, centers.sentences([f"Cluster {name}" for name in names])])),
+        " ".join(filter(None, [verdict, choice, traits])),
         {"sizes": found.sizes, "silhouette": found.mean, "separate_groups": groups, "centers": centers.by_name(names)},
         sources(data.columns()),
+        detail=traits,
         tables=[centers.table("cluster", names)],
         figures={
             "silhouette": lambda: charts.silhouette_figure(found, data.rows.names() if named else None),
