@@ -29,8 +29,11 @@ SAMPLE_ROWS = 200
 def extract(grid: Grid, source: Source, reading: Reading, keeps_text: Callable[[str], bool]) -> RawTable:
     if source.range:
         grid = cut(grid, source.range)
+    rows_given, turned = bool(source.rows), None
     if source.transpose:
-        grid = transposed(grid, _rows_to_transpose(grid, source, reading))
+        taken = _rows_to_transpose(grid, source, reading)
+        turned = grid.lines[[taken[1], taken[-1]]].tolist() if len(taken) > 1 else None
+        grid = transposed(grid, taken)
         names_at = next((index for index in range(len(grid.lines)) if any(grid.row(index))), 0)
         source = source.model_copy(update={"header": names_at + 1 if len(grid.lines) else None, "rows": None})
     found = layout.find(grid, source)
@@ -54,6 +57,8 @@ def extract(grid: Grid, source: Source, reading: Reading, keeps_text: Callable[[
         or not (source.decimal or point_is_safe or decimal in evidence[index])
     ]
     rows, columns = grid.block(found.first, found.last, len(names), as_text, decimal)
+    if not rows_given:
+        summary_rows.refuse(found, names[0], rows, columns[0], turned)
     row_faults.refuse_long_rows(grid, found, names, rows, columns)
     if not (kept := _filled_rows(columns) & ~row_faults.repeated_headers(grid, found, rows, columns)).all():
         rows, columns = rows[kept], [column.take(kept) for column in columns]
@@ -61,8 +66,6 @@ def extract(grid: Grid, source: Source, reading: Reading, keeps_text: Callable[[
         raise Refusal("There are no rows of data.")
     if grid.delimiter.startswith(" "):
         row_faults.refuse_gaps(grid, found, names, rows, columns)
-    if not source.rows:
-        summary_rows.refuse_inside(grid, names[0], rows, columns[0])
     _account(grid, found, rows, reading)
     names += [""] * (len(columns) - len(names))
     if source.transpose and not names[0]:

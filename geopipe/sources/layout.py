@@ -8,7 +8,7 @@ import numpy as np
 
 from geopipe.errors import Refusal
 from geopipe.source_spec import Source
-from geopipe.sources import row_labels, summary_rows, tokens
+from geopipe.sources import row_labels, tokens
 from geopipe.sources.grid import Grid
 from geopipe.sources.row_kinds import RowKinds, filled, header_cells, leading_comments
 
@@ -22,9 +22,14 @@ class Layout:
     limits: int | None
     first: int
     last: int
-    numeric: frozenset[int]  # the columns that mostly hold numbers or dates
+    kinds: RowKinds
     comments: frozenset[int]
     second_header: int | None  # a lower line that names some of the columns
+
+    @property
+    def numeric(self) -> frozenset[int]:
+        """The columns that mostly hold numbers or dates."""
+        return self.kinds.numeric
 
 
 def position(grid: Grid, line: int, key: str) -> int:
@@ -73,10 +78,8 @@ class _Finder:
             last = self._last(first, last - 1)
         if first > last:
             raise Refusal(f"There are no rows of data below the names in {self.place(header)}.")
-        if self.start is None:
-            summary_rows.refuse(kinds, first, last)
         comments = frozenset(index for index in self.comments if index < first and index != header)
-        return Layout(header, units, limits, first, last, kinds.numeric, comments, second)
+        return Layout(header, units, limits, first, last, kinds, comments, second)
 
     def _is_about_columns(self, index: int) -> bool:
         """DL is a specimen where its neighbours are DM and DN."""

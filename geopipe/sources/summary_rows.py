@@ -10,7 +10,7 @@ import numpy as np
 from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
 from geopipe.sources import tokens
-from geopipe.sources.grid import Grid
+from geopipe.sources.layout import Layout
 from geopipe.sources.raw import Raw
 from geopipe.sources.row_kinds import RowKinds, filled
 
@@ -37,56 +37,62 @@ class SummaryRow(Refusal):
         self.label, self.options, self.keep = label, options, keep
 
 
-def refuse(kinds: RowKinds, first: int, last: int) -> None:
-    """At the foot. SD or Max alone could name a specimen; two such rows could not."""
+def refuse(found: Layout, name: str, rows: Array, first_column: Raw, turned: list[int] | None) -> None:
+    """`turned` is the first and last line of a transposed table, whose specimens `rows` cannot leave out."""
+    kinds, lines = found.kinds, found.kinds.grid.lines
+    foot = _at_the_foot(kinds, found.first, found.last)
+    inside = _in_first_column(rows, first_column, suspected=bool(foot))
+    if not (labels := foot or inside):
+        return
+    index, label = next(iter(labels.items()))
+    if not turned:
+        _refuse_transposed(_texts(rows, first_column) or [kinds.label(other) for other in kinds.sample], label)
+    sign = f"is labelled '{label}'" if label else "has no label and matches their sum or mean"
+    cause = f"{kinds.grid.line_word.capitalize()} {lines[index]} {sign}, so it seems to sum up the others."
+    top, bottom = turned or (int(lines[found.first]), int(lines[found.last]))
+    if turned or not foot or (kinds.row(index)[0] == label and _specimens_follow(kinds, foot, found.last)):
+        words = [word for word in dict.fromkeys([*inside.values(), *foot.values()]) if word][:20]
+        column = f"`{name or ('sample' if turned else 'column 1')}`"
+        keep = f"not ({column} in {words})" if words else f"not missing({column})"
+        fix = f'Set `rows: [{top}, {bottom}]` under `data`, and leave it out with a `filter` that has `keep: "{keep}"`.'
+        raise SummaryRow(f"{cause} {fix}", label, {"rows": [top, bottom]}, keep)
+    end = int(lines[next(i for i in range(index - 1, found.first - 1, -1) if kinds.size(i) or i == found.first)])
+    fix = (
+        f"To leave it out, set `rows: [{top}, {end}]` under `data`; if it is a specimen, set `rows: [{top}, {bottom}]`."
+    )
+    raise SummaryRow(f"{cause} {fix}", label or "total", {"rows": [top, end]})
+
+
+def _at_the_foot(kinds: RowKinds, first: int, last: int) -> dict[int, str]:
+    """Labels by position. SD or Max alone could name a specimen; two such rows could not."""
     foot = range(max(first + 1, last - FOOT_ROWS), last + 1) if kinds.numeric else ()
     labels = {index: label for index in foot if (label := _label(kinds, index))}
     if len(labels) < 2 and not any(SUMMARY.fullmatch(_bare(label)) for label in labels.values()):
-        labels = {last: ""} if _is_unlabelled_total(kinds, first, last) else {}
-    if not labels:
-        return
-    index, label = next(iter(labels.items()))
-    if kinds.row(index)[0] == label and SUMMARY.fullmatch(_bare(label)) and _specimens_follow(kinds, labels, last):
-        return  # `refuse_inside` has the fix for that
-    _refuse_transposed([kinds.label(other) for other in kinds.sample], label)
-    before = next(other for other in range(index - 1, first - 1, -1) if kinds.size(other) or other == first)
-    top, end, bottom = (int(kinds.grid.lines[row]) for row in (first, before, last))
-    sign = f"is labelled '{label}'" if label else "has no label and matches their sum or mean"
-    raise SummaryRow(
-        f"{kinds.grid.line_word.capitalize()} {kinds.grid.lines[index]} {sign}, so it seems to sum up the others. To "
-        f"leave it out, set `rows: [{top}, {end}]` under `data`; if it is a specimen, set `rows: [{top}, {bottom}]`.",
-        label or "total",
-        {"rows": [top, end]},
-    )
+        return {last: ""} if _is_unlabelled_total(kinds, first, last) else {}
+    return labels
+
+
+def _texts(rows: Array, column: Raw) -> list[str]:
+    return column.text.names.tolist() if column.text and len(rows) <= MOST_ROWS_BY_HAND else []
+
+
+def _in_first_column(rows: Array, column: Raw, suspected: bool) -> dict[int, str]:
+    """Where each label first stands, as a paper's table has a mean under each group."""
+    names = _texts(rows, column)
+    codes = [code for code, label in enumerate(names) if SUMMARY.fullmatch(_bare(label))]
+    if not codes or not column.text:
+        return {}
+    # Where it labels a third of the rows, "Total" is a level, as beside "Dissolved".
+    if not suspected and 3 * np.count_nonzero(column.text.codes == codes[0]) >= max(len(rows), 4):
+        return {}
+    codes += [code for code, label in enumerate(names) if len(label) > 1 and WEAK_SUMMARY.fullmatch(_bare(label))]
+    return {int(rows[np.argmax(column.text.codes == code)]): names[code] for code in codes}
 
 
 def _specimens_follow(kinds: RowKinds, summaries: dict[int, str], last: int) -> bool:
     """One or two more rows are likelier to be statistics that we have no name for, unless they are numbered."""
     later = [kinds.label(i) for i in range(min(summaries), last + 1) if i not in summaries and kinds.is_data(i)]
     return len(later) > 2 or any(label[-1].isdigit() for label in later)
-
-
-def refuse_inside(grid: Grid, name: str, rows: Array, first_column: Raw) -> None:
-    """In the first column, as a paper's table has a mean under each group."""
-    text = first_column.text
-    if not text or len(rows) > MOST_ROWS_BY_HAND:
-        return
-    names = text.names.tolist()
-    found = [label for label in names if SUMMARY.fullmatch(_bare(label))]
-    # Where it labels a third of the rows, "Total" is a level, as beside "Dissolved".
-    if not found or 3 * np.count_nonzero(text.codes == names.index(found[0])) >= max(len(rows), 4):
-        return
-    _refuse_transposed(names, found[0])
-    found += [label for label in names if len(label) > 1 and WEAK_SUMMARY.fullmatch(_bare(label))]
-    line, top, bottom = (int(grid.lines[row]) for row in (rows[text.codes == names.index(found[0])][0], *rows[[0, -1]]))
-    keep = f"not (`{name or 'column 1'}` in {found[:20]})"
-    raise SummaryRow(
-        f"{grid.line_word.capitalize()} {line} is labelled '{found[0]}', so it seems to sum up the rows above it. Set "
-        f'`rows: [{top}, {bottom}]` under `data`, and leave it out with a `filter` that has `keep: "{keep}"`.',
-        found[0],
-        {"rows": [top, bottom]},
-        keep,
-    )
 
 
 def _refuse_transposed(labels: list[str], label: str) -> None:

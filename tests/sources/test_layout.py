@@ -185,3 +185,16 @@ def test_spaces_in_names_and_gaps_that_are_written_out():
 def test_what_would_put_values_under_the_wrong_names_is_refused(text, words):
     with pytest.raises(Refusal, match=words):
         read(text)
+
+
+def test_means_under_small_groups_are_refused():
+    with pytest.raises(Refusal, match=r"rows: \[2, 7\].*filter"):
+        read("Sample,Cu\nS1,1\nS2,3\nMean,2\nT1,5\nT2,7\nMean,6\n")
+
+
+@pytest.mark.parametrize("specimens", ["S1,S2,Mean,T1,T2", "S1,S2,T1,T2,Mean"])
+def test_the_fix_for_a_mean_works_in_a_transposed_table(specimens):
+    text = f"Sample,{specimens}\nCu,1,3,2,5,7\nZn,2,4,3,6,8\n"
+    with pytest.raises(Refusal, match=r"rows: \[2, 3\].*filter"):
+        read(text, transpose=True)
+    assert cells(text, transpose=True, rows=[2, 3])["Sample"] == specimens.split(",")
