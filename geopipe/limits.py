@@ -10,5 +10,6 @@ BY_LEVELS = 50_000
 RESAMPLES = 1_000_000
 LARGEST_MAGNITUDE = 1e60  # fourth powers, summed over many rows, must stay finite
 DRAWN_LEVELS = 12
+HEADLINE_WORDS = 50
 PACK_BYTES = 1_000_000_000  # unpacked
 PACK_FILES = 20_000

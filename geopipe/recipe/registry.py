@@ -24,6 +24,10 @@ FAMILIES = (
     "ecology",
     "geochemistry",
     "monitoring",
+    "space",
+    "series",
+    "sediments",
+    "ages",
     "plots",
 )
 

@@ -18,7 +18,7 @@ from geopipe.figures.density import condense
 from geopipe.figures.spec import Figure, Layer, Points
 from geopipe.host.process import quiet
 from geopipe.host.progress import track
-from geopipe.runner import effects, matrices, substitutes, validity, verdicts, withholding
+from geopipe.runner import effects, headlines, matrices, substitutes, validity, verdicts, withholding
 from geopipe.runner.levels import Levels, merged_tables
 from geopipe.runner.outcome import OUTSIDE_WHERE, Effect, Outcome, as_json
 from geopipe.runner.preparation import Job, Positions, narrow, prepare
@@ -44,6 +44,7 @@ def execute(job: Job) -> tuple[Outcome, Effect]:
         else:
             pieces = _run_levels(job, positions, outcome)
         effect = effects.combine(job.id, job.data, pieces)
+    outcome.headline = headlines.of_step(outcome, job.step.where)
     if effect.added and not job.needs.source:
         _record_sources(job, effect)
     if effect.keep is not None and not effect.keep.any():
@@ -125,6 +126,7 @@ def _figures(step: Step, result: Result, rows: Rows | None) -> dict[str, Figure]
 def _take_in(outcome: Outcome, result: Result) -> None:
     outcome.values, outcome.test = as_json(result.values), result.test
     outcome.finding, outcome.claims, outcome.detail = result.finding, result.claims, result.detail
+    outcome.answer = result.answer
     if result.detail:  # a plugin may give it within its finding too
         outcome.finding = wording.paragraph(*map(str.strip, result.finding.split(result.detail)))
     outcome.checks, outcome.tables = list(result.checks), result.tables
@@ -224,12 +226,15 @@ def _sum_up(job: Job, by: Levels, outcome: Outcome, results: list[Result]) -> No
     outcome.tables = merged_tables(done, by)
     own_tables = list(outcome.tables)
     verdicts.decide_together(outcome, by, job.alpha, job.step.adjust or "holm", job.step.inferred)
+    for group in done.values():
+        group.headline = headlines.of_step(group, None)
     levels = [
         Level(name, by.labels[name], group.n, group.values, group.checks, result.kept)
         for (name, group), result in zip(done.items(), results, strict=True)
     ]
     if levels and (whole := job.step.sum_up(levels, by.columns, job.alpha)):
         _take_in(outcome, replace(whole, tables=[*whole.tables, *own_tables]))
+        outcome.summed_up = True
         outcome.figures = _figures(job.step, whole, None)  # its marks give their rows by number
     if job.step.transform and len(said := {group.finding for group in done.values()}) == 1:
         outcome.finding = (

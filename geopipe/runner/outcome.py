@@ -10,6 +10,7 @@ from geopipe import wording
 from geopipe.errors import Key
 from geopipe.figures.spec import Figure
 from geopipe.recipe.expectations import Expectation
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Check, Table, Test
 
 if TYPE_CHECKING:
@@ -37,7 +38,11 @@ class Outcome:
     detail: str = ""
     withheld: str = ""  # the name of the check for which no decision is given
     verdict: str = ""  # the test and its decision
-    brief_verdict: str = ""
+    evidence: str = ""  # the test's statistic and p
+    brief_evidence: str = ""  # its p alone
+    answer: Answer | None = None
+    headline: str = ""
+    summed_up: bool = False  # the step worded the finding of all its levels itself
     own_method: bool = False
     methods: list[str] = field(default_factory=list)  # each is said once in a report, however many steps give it
     references: list[str] = field(default_factory=list)
@@ -55,14 +60,6 @@ class Outcome:
     def conclusion(self) -> str:
         caveats = [check.message for check in self.checks if not check.passed]
         return wording.paragraph(self.finding, self.claims, self.detail, self.verdict, *caveats)
-
-    @property
-    def headline(self) -> str:
-        """The conclusion without its detail, and with only the gist of each failed check."""
-        caveats = [check.brief for check in self.checks if not check.passed]
-        return wording.paragraph(
-            self.finding, self.claims, self.brief_verdict, "Caution:" if caveats and not self.withheld else "", *caveats
-        )
 
     @property
     def by_usual_method(self) -> bool:

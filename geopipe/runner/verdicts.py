@@ -69,7 +69,6 @@ def decide(outcome: Outcome, alpha: float, adjusted: float | None = None, after:
     found = {"statistic": test.statistic, "df": test.df, "p": test.p, "reject": None if outcome.withheld else reject}
     outcome.values |= as_json(found if adjusted is None else found | {"p_adjusted": adjusted})
     if outcome.withheld:
-        outcome.brief_verdict = "No decision is given."
         outcome.verdict = f"No decision is given on H0 ({test.null})."
     if p is None or test.p is None:
         return
@@ -78,8 +77,11 @@ def decide(outcome: Outcome, alpha: float, adjusted: float | None = None, after:
         evidence = f"{wording.statistic(test.symbol, test.statistic, test.df)}, {evidence}"
     if after:
         evidence += f" ({wording.p_value(p, alpha)} after {after})"
-    level = f"at α = {wording.exact(alpha)}, " * (alpha != 0.05)
-    outcome.brief_verdict = f"{test.name}: {evidence}; {level}H0 ({test.null}) is {'not ' * (not reject)}rejected."
+    outcome.brief_evidence = f"adjusted {wording.p_value(p, alpha)}" if after else wording.p_value(p, alpha)
+    outcome.evidence = outcome.brief_evidence if after else evidence
+    if alpha != 0.05:
+        level = wording.equals("α", wording.exact(alpha))
+        outcome.evidence, outcome.brief_evidence = f"{outcome.evidence}, {level}", f"{outcome.brief_evidence}, {level}"
     decision = f"is rejected in favour of H1 ({test.alternative})" if reject else "is not rejected"
     outcome.verdict = f"{test.name}: {evidence}, so at α = {wording.exact(alpha)}, H0 ({test.null}) {decision}."
 

@@ -11,6 +11,7 @@ from geopipe import wording
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
     from geopipe.figures.spec import Figure
+    from geopipe.steps.kit.answer import Answer
 
 
 @dataclass(frozen=True)
@@ -120,10 +121,11 @@ class Result:
     keep: Array | None = None
     reshaped: list[Column] | None = None  # a whole new table, whose first column names its rows
     claims: str = ""  # sentences that rest on the test, such as which pairs differ; they follow `finding`
-    detail: str = ""  # sentences that the list of findings leaves out; they come last
+    detail: str = ""  # sentences for the second paragraph of its conclusion
     own_method: bool = False  # `methodology` and `references` stand in place of the step's
     allowance: Allowance | None = None  # without one, the runner checks that the rows are independent
     kept: Any = None  # with `by`, for the step's own `sum_up`
+    answer: Answer | None = None  # for the headline; without one, a short `finding` serves
     residuals: Array | None = None  # what the `independence` check looks at; by default, the columns themselves
 
 

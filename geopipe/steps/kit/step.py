@@ -41,6 +41,8 @@ class Step(Model):
     # What it does to the table, which decides what is skipped when it fails.
     changes: ClassVar[Literal["nothing", "columns", "cells", "rows", "shape"]] = "nothing"
     transform: ClassVar[bool] = False  # it prepares data, and has no finding of its own
+    draws_only: ClassVar[bool] = False  # its figure is all that it gives, so it has no finding either
+    diagnostics: ClassVar[tuple[str, ...]] = ()  # the names of figures and tables that only check it; they fold away
 
     type: str = Field(description="The step's registered name.")
     id: str | None = Field(None, description="Names its results, files and added columns. Default: the type.")

@@ -1,0 +1,106 @@
+"""Words each step's headline: the answer first, and short enough to take in at a glance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from geopipe import limits, wording
+from geopipe.runner.outcome import Outcome
+from geopipe.steps.kit.answer import Answer
+
+
+def of_step(outcome: Outcome, where: str | None) -> str:
+    """The fullest wording that fits."""
+    opening = f"Where {' '.join(where.split())}:" if where else ""
+    by_level = outcome.groups and not outcome.summed_up
+    choices = _of_levels(outcome) if by_level else _of_one(outcome)
+    return _first_that_fits(wording.paragraph(opening, choice) for choice in choices)
+
+
+def _first_that_fits(choices: Iterable[str]) -> str:
+    words: list[str] = []
+    for choice in choices:
+        if len(words := choice.split(" ")) <= limits.HEADLINE_WORDS:
+            return choice
+    # Only very long names, or a plugin's long finding, come to this.
+    return " ".join(words[: limits.HEADLINE_WORDS]) + "…"
+
+
+def _of_one(outcome: Outcome) -> Iterator[str]:
+    answer = outcome.answer
+    gists = [check.brief for check in outcome.checks if not check.passed]
+    if outcome.withheld:
+        estimate = _sentence(wording.capitalised(answer.estimate)) if answer else outcome.finding
+        yield wording.paragraph("No decision is given.", gists[0], estimate)
+        yield wording.paragraph("No decision is given.", gists[0])
+        return
+    cautions = [gists, [*gists[:1], _other_checks(len(gists) - 1)]] if gists else [[]]
+    for caution, test in product(cautions, (outcome.evidence, outcome.brief_evidence)):
+        for said in _said(outcome, test):
+            yield wording.paragraph(said, *caution)
+    if gists:
+        *_, said = _said(outcome, outcome.brief_evidence)
+        yield wording.paragraph(said, f"It fails {wording.count(len(gists), 'check')}.")
+
+
+def _other_checks(count: int) -> str:
+    return f"It fails {wording.count(count, 'more check')}." if count else ""
+
+
+def _said(outcome: Outcome, test: str) -> list[str]:
+    """The answer with its test, and then without what can be spared."""
+    answer = outcome.answer
+    if answer is None:
+        decision = _sentence(wording.capitalised(_claim(outcome)), test) if outcome.test else ""
+        return [wording.paragraph(decision, outcome.finding), decision or outcome.finding]
+    if outcome.values.get("reject") is False and outcome.test:
+        figures = answer.estimate_figures or answer.figures
+        estimated = _sentence(f"{_claim(outcome)}: {answer.estimate}", figures, test)
+        return [*([estimated] if answer.estimate else []), _sentence(_claim(outcome), test)]
+    found = _sentence(f"{answer.claim}{answer.size}", answer.figures, test)
+    return [wording.paragraph(found, answer.more), found]
+
+
+def _claim(outcome: Outcome) -> str:
+    answer, test = outcome.answer or Answer(""), outcome.test
+    if test is None:
+        return answer.claim
+    if outcome.values["reject"]:
+        return answer.claim or wording.capitalised(test.alternative)
+    return answer.unproven or f"It is not shown that {test.alternative}"
+
+
+def _sentence(clause: str, *figures: str) -> str:
+    bracket = "; ".join(f"{part}" for part in figures if part)
+    if not clause:
+        return ""
+    return f"{clause} ({bracket})." if bracket else f"{clause}."
+
+
+def _of_levels(outcome: Outcome) -> Iterator[str]:
+    done = {level: group for level, group in outcome.groups.items() if group.status == "ok"}
+    alike: dict[str, list[str]] = {}
+    for level, group in sorted(done.items(), key=lambda item: not item[1].values.get("reject")):
+        alike.setdefault("No decision is given" if group.withheld else _claim(group), []).append(level)
+    doubted = [level for level, group in done.items() if not group.withheld and not all(c.passed for c in group.checks)]
+    noun = wording.plural(outcome.by)
+    if not any(group.test for group in done.values()):
+        yield wording.paragraph(*(f"{level}: {group.headline}" for level, group in done.items()))
+    if "" not in alike:
+        for most in (6, 3, 0):
+            claims = [f"{claim} in {_some(levels, len(done), noun, most)}." for claim, levels in alike.items()]
+            caution = f"A check fails in {_some(doubted, len(done), noun, most)}." if doubted else ""
+            yield wording.paragraph(*claims, caution)
+    yield outcome.finding
+
+
+def _some(levels: list[str], total: int, noun: str, most: int) -> str:
+    """Such as "2 of 6 wells (A and B)"."""
+    if total == 1:
+        return levels[0]
+    if len(levels) == total:
+        share = f"both {noun}" if total == 2 else f"all {total:,} {noun}"
+    else:
+        share = f"{len(levels):,} of {total:,} {noun}"
+    return f"{share} ({wording.listing(levels, most)})" if most else share

@@ -1,0 +1,3 @@
+"""Ages."""
+
+STEPS: dict[str, str] = {}

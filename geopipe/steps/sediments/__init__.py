@@ -1,0 +1,3 @@
+"""Sediments."""
+
+STEPS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Time and depth series."""
+
+STEPS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Maps and surfaces."""
+
+STEPS: dict[str, str] = {}
