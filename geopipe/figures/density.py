@@ -98,5 +98,5 @@ def _envelope(line: Line, bins: int = 700) -> Line:
             ends = np.append(starts[1:], len(along)) - 1
             extremes = (other[starts], np.fmin.reduceat(other, starts), np.fmax.reduceat(other, starts), other[ends])
             pair = along[np.column_stack([starts, starts, ends, ends]).ravel()], np.column_stack(extremes).ravel()
-            return replace(line, x=pair[along is y], y=pair[along is x])
+            return replace(line, x=pair[along is y], y=pair[along is x], rows=None)
     return line

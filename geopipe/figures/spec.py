@@ -41,6 +41,8 @@ class Points:
     # the row's number in its table.
     rows: NDArray[Any] | None = None
     role: Role = ""
+    # What a reader who points at a mark is told, by heading, where x and y are not that, as in a ternary diagram.
+    readings: dict[str, NDArray[Any]] = field(default_factory=dict)
 
 
 @dataclass
@@ -55,6 +57,7 @@ class Line:
     width: float = 1.3
     opacity: float = 1
     role: Role = ""
+    rows: NDArray[Any] | None = None  # where its stretches are specimens: as for points, with -1 at each break
 
 
 @dataclass

@@ -65,7 +65,7 @@ class _Loader:
         if self.given_tables and isinstance(values.get("tables", {}), dict):
             values["tables"] = {name: {} for name in self.given_tables} | values.get("tables", {})
         settings = self.validate(Envelope, values, ())
-        plan = self.with_tables(self.plan(values), values)
+        plan = self.with_earlier_steps(self.with_tables(self.plan(values), values))
         if settings is None:  # with the sound keys, the columns can still be checked
             faulty = {key[0] for key in self.faulty if key} - {"data", "tables", "steps"}
             with suppress(ValidationError):
@@ -136,6 +136,19 @@ class _Loader:
             checked.append(planned)
             if isinstance(into := values[str(section)][index].get("into"), str):
                 names.append(into)
+        return checked
+
+    def with_earlier_steps(self, plan: list[Planned]) -> list[Planned]:
+        """The plan, less the steps that build on one which does not come before them."""
+        checked: list[Planned] = []
+        for planned in plan:
+            named = planned.step.builds_on() if planned.step else {}
+            ids = [earlier.id for earlier in checked] if named else []
+            unknown = {key: name for key, name in named.items() if name not in ids}
+            for key, name in unknown.items():
+                message = f"No step before this one has the id '{name}'. {suggest(name, ids)}"
+                self.complain(message, (*planned.key, *key), planned.id)
+            checked.append(replace(planned, step=None) if unknown else planned)
         return checked
 
     def step(self, entry: dict[str, Any], key: Key, step_id: str) -> Step | None:

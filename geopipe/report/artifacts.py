@@ -9,7 +9,7 @@ from geopipe.figures.theme import Theme
 from geopipe.recipe.model import FigureStyle
 from geopipe.report import table_files
 from geopipe.report.text import slug
-from geopipe.runner.pipeline import FinishedStep
+from geopipe.runner.outcome import FinishedStep
 from geopipe.steps.kit.results import Table
 
 

@@ -10,8 +10,8 @@ from geopipe.report import data_section
 from geopipe.report.artifacts import Artifacts
 from geopipe.report.previews import preview
 from geopipe.report.summaries import StepSummary, in_brief
-from geopipe.runner.outcome import Outcome
-from geopipe.runner.pipeline import FinishedRun, FinishedStep
+from geopipe.runner.outcome import FinishedStep, Outcome
+from geopipe.runner.pipeline import FinishedRun
 from geopipe.steps.kit.step import Step
 
 LONGEST_RECIPE = 60_000

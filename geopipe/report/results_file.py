@@ -10,8 +10,8 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset.column import ABOVE, BELOW, STRAY, Column
 from geopipe.report.artifacts import Artifacts
-from geopipe.runner.outcome import Outcome
-from geopipe.runner.pipeline import FinishedRun, FinishedStep
+from geopipe.runner.outcome import FinishedStep, Outcome
+from geopipe.runner.pipeline import FinishedRun
 from geopipe.runner.tables import Loaded
 from geopipe.sources.spec import Source
 from geopipe.steps.kit.step import MAIN_TABLE

@@ -15,7 +15,7 @@ from geopipe.dataset.evaluation import Evaluator
 from geopipe.dataset.table import Rows
 from geopipe.errors import Refusal
 from geopipe.figures.density import condense
-from geopipe.figures.spec import Figure, Layer, Points
+from geopipe.figures.spec import Figure, Layer, Line, Points
 from geopipe.host.process import quiet
 from geopipe.host.progress import track
 from geopipe.runner import effects, headlines, matrices, substitutes, validity, verdicts, withholding
@@ -165,8 +165,8 @@ def _numbered(figure: Figure, rows: Rows | None) -> Figure:
     """With each mark's row given by its number in the table, so that it means the same in every figure."""
 
     def numbered(layer: Layer) -> Layer:
-        if isinstance(layer, Points) and layer.rows is not None and rows is not None:
-            return replace(layer, rows=rows.numbers[layer.rows])
+        if isinstance(layer, Points | Line) and layer.rows is not None and rows is not None:
+            return replace(layer, rows=np.where(layer.rows < 0, -1, rows.numbers[layer.rows]))
         return layer
 
     return figure.with_layers(numbered)

@@ -15,6 +15,8 @@ from geopipe.steps.kit.results import Check, Table, Test
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
+    from geopipe.sources.reading import Reading
+    from geopipe.steps.kit.step import Step
 
 Status = Literal["ok", "unexpected", "failed", "skipped"]
 OUTSIDE_WHERE = "outside `where`"  # a reason for losing rows
@@ -68,6 +70,18 @@ class Outcome:
 
     def everywhere(self) -> list[Outcome]:
         return [self, *self.groups.values()]
+
+
+@dataclass
+class FinishedStep:
+    id: str
+    step: Step
+    alpha: float
+    outcome: Outcome = field(default_factory=Outcome)
+    readings: list[Reading] = field(default_factory=list)  # of a table that it brought in
+    stamp: str = ""  # stands for all that its result depends on
+    reused: bool = False
+    seconds: float = 0
 
 
 @dataclass

@@ -14,7 +14,7 @@ from geopipe.recipe import expectations
 from geopipe.recipe.model import Planned, Recipe
 from geopipe.runner import effects, validation
 from geopipe.runner.execution import execute
-from geopipe.runner.outcome import Effect, Outcome, Status
+from geopipe.runner.outcome import Effect, FinishedStep, Outcome, Status
 from geopipe.runner.preparation import Job
 from geopipe.runner.selection import Selection, select
 from geopipe.runner.tables import Loaded, Reader
@@ -22,18 +22,6 @@ from geopipe.sources.reading import Reading
 from geopipe.sources.spec import Source
 from geopipe.steps.kit.needs import Needs
 from geopipe.steps.kit.step import MAIN_TABLE, Step
-
-
-@dataclass
-class FinishedStep:
-    id: str
-    step: Step
-    alpha: float
-    outcome: Outcome = field(default_factory=Outcome)
-    readings: list[Reading] = field(default_factory=list)  # of a table that it brought in
-    stamp: str = ""  # stands for all that its result depends on
-    reused: bool = False
-    seconds: float = 0
 
 
 @dataclass
@@ -138,11 +126,13 @@ class Pipeline:
         cause = table.blocker(selection, needs.whole_table) if needs.uses_data else None
         if planned.other_table:
             cause = cause or self.tables[planned.other_table].blocker(Selection(), whole_table=True)
+        earlier = [done for done in self.record.steps if done.id in step.builds_on().values()]
+        cause = cause or next((done.id for done in earlier if done.outcome.status in ("failed", "skipped")), None)
         if cause:
             run.outcome = Outcome("skipped", error=f"It needs step '{cause}', which did not finish.")
             table.lose(run, selection)
             return
-        if refusals := selection.refusals or self._execute(planned, run, needs, selection, table):
+        if refusals := selection.refusals or self._execute(planned, run, needs, selection, table, earlier):
             run.outcome = Outcome("failed", error=" ".join(refusal.message for refusal in refusals))
             self.record.problems += [self.recipe.problem(refusal, planned) for refusal in refusals]
             table.lose(run, selection)
@@ -156,7 +146,13 @@ class Pipeline:
             table.lose(run, selection)
 
     def _execute(
-        self, planned: Planned, run: FinishedStep, needs: Needs, selection: Selection, table: _Table
+        self,
+        planned: Planned,
+        run: FinishedStep,
+        needs: Needs,
+        selection: Selection,
+        table: _Table,
+        earlier: list[FinishedStep],
     ) -> list[Refusal]:
         """Fills in `run` and changes the table, or returns why it could not."""
         try:
@@ -164,7 +160,9 @@ class Pipeline:
             if needs.source and other is None:
                 loaded = self.reader.read_other(self.recipe, planned, needs.source)
                 other, run.readings = loaded.data, loaded.readings
-            job = Job(run.id, run.step, needs, selection, table.data, run.alpha, self.recipe.settings.seed, other)
+            job = Job(
+                run.id, run.step, needs, selection, table.data, run.alpha, self.recipe.settings.seed, other, earlier
+            )
             run.outcome, effect = self.executor.execute(job, run)
             table.data = effects.apply(effect, table.data, run.stamp)
         except Refusal as refusal:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +14,9 @@ from geopipe.dataset.groups import Groups, refuse_lookalikes
 from geopipe.dataset.table import Dataset
 from geopipe.errors import Refusal
 from geopipe.runner import substitutes
-from geopipe.runner.outcome import Outcome
+from geopipe.runner.outcome import FinishedStep, Outcome
 from geopipe.runner.selection import Selection
-from geopipe.steps.kit.inputs import Inputs
+from geopipe.steps.kit.inputs import Earlier, Inputs
 from geopipe.steps.kit.needs import Cells, Classes, Needs, Numbers
 from geopipe.steps.kit.step import Step
 
@@ -34,6 +35,7 @@ class Job:
     alpha: float
     seed: int
     other: Dataset | None = None
+    earlier: Sequence[FinishedStep] = ()  # those that it builds on
 
 
 def narrow(positions: Positions, mask: Array) -> Positions:
@@ -73,9 +75,16 @@ def prepare(job: Job, positions: Positions, outcome: Outcome, level: str = "") -
     )
     inputs.order, inputs.series, inputs.other = order, series, job.other
     inputs.relatives = selection.relatives
+    inputs.earlier = {run.id: _earlier(run, level) for run in job.earlier}
     if needs.uses_data:
         _enforce(job, inputs, outcome)
     return inputs
+
+
+def _earlier(run: FinishedStep, level: str) -> Earlier:
+    outcome = run.outcome
+    of_levels = {f"{name}.{level}": f for level, group in outcome.groups.items() for name, f in group.figures.items()}
+    return Earlier(run.step, outcome.columns, outcome.groups.get(level, outcome).values, outcome.figures | of_levels)
 
 
 def _losses(job: Job, chosen: dict[str, list[Column]], positions: Positions) -> list[tuple[str, Array, bool]]:

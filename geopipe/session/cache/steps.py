@@ -13,8 +13,8 @@ from geopipe.dataset.table import Dataset
 from geopipe.figures.easel import Drawing, Easel
 from geopipe.figures.spec import Figure
 from geopipe.figures.theme import Theme
-from geopipe.runner.outcome import Effect, Outcome
-from geopipe.runner.pipeline import Executor, FinishedStep
+from geopipe.runner.outcome import Effect, FinishedStep, Outcome
+from geopipe.runner.pipeline import Executor
 from geopipe.runner.preparation import Job
 from geopipe.runner.tables import Loaded
 from geopipe.session.cache import codec, keys, sources
@@ -68,6 +68,7 @@ def _key(job: Job, run: FinishedStep) -> str:
         (job.id, job.alpha, job.seed, data.stamp),
         [(column.name, column.stamp) for column in (*used, *roots) if column is not None],
         [(reading.name, reading.sha256) for reading in run.readings],
+        [earlier.stamp for earlier in job.earlier],
         job.other and [job.other.stamp, *((c.name, c.stamp, bool(c.labels)) for c in job.other.columns.values())],
     )
 

@@ -20,9 +20,21 @@ if TYPE_CHECKING:
     from geopipe.dataset.groups import Groups
     from geopipe.dataset.table import Dataset, Rows
     from geopipe.dataset.variable import Rescaled
+    from geopipe.figures.spec import Figure
+    from geopipe.steps.kit.step import Step
     from geopipe.steps.kit.structure import Structure
 
 Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What an earlier step found."""
+
+    step: Step
+    columns: list[str]  # the names of those that it used
+    values: dict[str, Any]  # with `by`, those of the level in hand, if it has that level
+    figures: dict[str, Figure]  # a level's are named as "fit.Site 2"
 
 
 @dataclass
@@ -46,6 +58,7 @@ class Inputs:
     distances: Array | None = None  # between its rows, where the table holds them
     withheld: str = ""  # the check that will withhold the decision, where the columns alone show that
     named_composition: bool = False  # its columns are log-ratios that the runner took
+    earlier: dict[str, Earlier] = field(default_factory=dict)  # by id; see `Step.builds_on`
 
     @property
     def n(self) -> int:

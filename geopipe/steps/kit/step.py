@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from pydantic import Field, field_validator
 
 from geopipe import limits
-from geopipe.errors import suggest
+from geopipe.errors import Key, suggest
 from geopipe.fields import Alpha, Formula, ListOf, Model, Names
 
 if TYPE_CHECKING:
@@ -95,6 +95,10 @@ class Step(Model):
     def promises(self) -> list[str]:
         """Names or patterns of the columns that it will add, as far as that is known before it runs."""
         return [f"{self.prefix}_*"] if self.changes == "columns" else []
+
+    def builds_on(self) -> dict[Key, str]:
+        """The ids of the earlier steps whose results it reads from `Inputs.earlier`, by the key that names each."""
+        return {}
 
     def describe_method(self) -> str:
         """For the methods paragraph. Override it where the parameters choose between methods."""
