@@ -8,6 +8,7 @@ import numpy as np
 
 from geopipe.dataset import ancestry, candidates, rules, selectors
 from geopipe.dataset.column import Column
+from geopipe.dataset.recipe_text import quoted
 from geopipe.dataset.table import Dataset
 from geopipe.errors import Refusal
 from geopipe.steps.kit.needs import Classes, Needs, Numbers
@@ -34,9 +35,13 @@ def relatives(needs: Needs, chosen: Mapping[str, list[Column]], data: Dataset) -
     order = _number(data, data.order, ("ratio", "interval", "count", "time", "ordinal")) if data.order else None
     series = _labels(data, data.series) if data.series else None
     responses, predictors = own_columns(needs, chosen)
+    if needs.on_map and not sampling.coordinates:
+        raise Refusal(_no_places(data))
+    placing = sampling.coordinates if needs.on_map or not sampling.independent else ()
+    coordinates = tuple(_number(data, name, ("ratio", "interval", "count")) for name in placing)
+    degrees = bool(coordinates) and in_degrees(coordinates[0], coordinates[1], sampling.crs)
     if sampling.independent:
-        return Relatives(order=order, series=series, independent=True)
-    coordinates = tuple(_number(data, name, ("ratio", "interval", "count")) for name in sampling.coordinates)
+        return Relatives(order=order, series=series, coordinates=coordinates, in_degrees=degrees, independent=True)
     declared = order is not None or coordinates or sampling.nested_in
     return Relatives(
         tuple(_labels(data, name) for name in sampling.nested_in),
@@ -44,10 +49,19 @@ def relatives(needs: Needs, chosen: Mapping[str, list[Column]], data: Dataset) -
         order,
         series,
         coordinates,
-        bool(coordinates) and in_degrees(coordinates[0], coordinates[1], sampling.crs),
+        degrees,
         suspects=() if declared else _suspects(data, [*responses, *predictors]),
         responses=tuple(responses),
         predictors=tuple(predictors),
+    )
+
+
+def _no_places(data: Dataset) -> str:
+    x, y = candidates.coordinates(column for column in data.columns.values() if column.numeric) or ("x", "y")
+    crs = ", and `crs: EPSG:4326`" if candidates.named_as_degrees(x, y) else ""
+    return (
+        "This step needs to know where each row lies. Name the two columns under `data`, as in "
+        f"`coordinates: [{quoted(x)}, {quoted(y)}]`{crs}."
     )
 
 

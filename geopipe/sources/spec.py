@@ -11,7 +11,7 @@ from geopipe.dataset.variable import Scale
 from geopipe.fields import ListOf, Model, Names
 
 Line = Annotated[int, Field(ge=1, le=2**31)]
-Format = Literal["text", "excel", "las", "mat", "parquet", "json", "sqlite", "shapefile"]
+Format = Literal["text", "excel", "las", "mat", "parquet", "json", "sqlite", "shapefile", "outline"]
 CHARACTERS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "whitespace": " ", "space": " "}
 
 
@@ -194,3 +194,9 @@ class Source(Model):
     @property
     def located(self) -> bool:
         return not (self.path is None and self.table is None and self.url is None)
+
+
+class Outline(Source):
+    """A GeoJSON file of lines or polygons, read as the table of their corners."""
+
+    format: Literal["outline"] = Field("outline", description="Always `outline`.")

@@ -84,6 +84,9 @@ class Needs:
     # A step with a test is checked for rows that depend on each other. One without a test that uses
     # `Inputs.structure` or `Inputs.order` says "handled", and one that cannot do without an order "required".
     order: Literal["check", "handled", "required"] = "check"
+    # It cannot do without `data.coordinates`, which it finds in `Inputs.relatives`. This goes with "handled". A row
+    # that has no place is dropped, unless `missing` is "keep".
+    on_map: bool = False
     shares_parts: bool = False  # its x and y may be made from the same columns, as an isochron's are
     formulas: Sequence[str] = ()  # the parameters that hold formulas
     source: str | None = None  # the parameter that holds a second table, which the runner reads
