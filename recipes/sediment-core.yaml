@@ -69,7 +69,7 @@ steps:
     type: profile
     title: The other proxies
     columns: [LOI, susceptibility, variety_rarefied, map_1]
-    style: line
+    curves: line
     zones: assemblages
 
   - id: erosion

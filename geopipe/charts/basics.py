@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from geopipe import wording
 from geopipe.dataset.column import ABOVE, BELOW, Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.variable import Variable
-from geopipe.figures.spec import Axis, Ink, Layer, Line, Points, Role, Shapes
+from geopipe.figures.spec import Axis, ColorBar, Ink, Layer, Line, Panel, Points, Role, Shapes
 
 
 def axis(variable: Variable, **options: Any) -> Axis:
@@ -25,7 +26,10 @@ def category_axis(names: Sequence[str], label: str = "", **options: Any) -> Axis
 
 
 def points(x: ArrayLike, y: ArrayLike, color: Column | None = None, **options: Any) -> Points:
-    """A mark for each of a step's rows, in order, unless `rows` says which they are. A `Color` column colours them."""
+    """A mark for each of a step's rows, in order, unless `rows` says which they are. A `Color` column colours them.
+
+    The legend names only the groups that are drawn, and among them the rows that have no group.
+    """
     layer = Points(np.asarray(x), np.asarray(y), **options)
     if layer.rows is None:
         layer.rows = np.arange(len(layer.x), dtype=np.int32)
@@ -33,11 +37,27 @@ def points(x: ArrayLike, y: ArrayLike, color: Column | None = None, **options: A
         return layer
     if color.categorical or not color.numeric:
         labels = color.as_labels()
-        groups = Groups.of(labels)
-        return replace(layer, groups=labels.codes, group_names=dict(zip(groups.colors, groups.names, strict=True)))
-    low, high = np.fmin.reduce(color.values), np.fmax.reduce(color.values)
-    skewed = bool(0 < 30 * low < high and np.mean(color.present < high / 10) > 0.5)
-    return replace(layer, shade=color.values, shade_label=color.heading, shade_log=skewed)
+        drawn = np.isfinite(layer.x) & np.isfinite(layer.y)
+        groups = Groups.of(labels if drawn.all() else labels.take(drawn))
+        names = dict(zip(groups.colors, groups.names, strict=True))
+        if (groups.codes < 0).any():
+            names[-1] = ungrouped(color)
+        return replace(layer, groups=labels.codes, group_names=names)
+    bar = color_bar(color)
+    return replace(layer, shade=color.values, shade_label=color.heading, shade_log=bar is not None and bar.log)
+
+
+def ungrouped(column: Variable) -> str:
+    """What a legend calls the rows that have no level of this column."""
+    return f"no {column.title}"
+
+
+def color_bar(color: Column | None) -> ColorBar | None:
+    """For a `Color` column of numbers: logarithmic if most of them would otherwise share one shade."""
+    if color is None or legend_title(color) or not len(known := color.present):
+        return None
+    low, high = float(known.min()), float(known.max())
+    return ColorBar(low, high, color.heading, bool(0 < 30 * low < high and np.mean(known < high / 10) > 0.5))
 
 
 def legend_title(color: Column | None) -> str:
@@ -103,6 +123,23 @@ def bars(at: ArrayLike, heights: ArrayLike, width: float = 0.75, **look: Any) ->
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **look: Any) -> Line:
     x0, y0, x1, y1, gap = np.broadcast_arrays(*map(np.atleast_1d, (x0, y0, x1, y1, np.nan)))
     return Line(np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel(), **look)
+
+
+def share_x(panels: Sequence[Panel]) -> None:
+    """Gives stacked panels one range across, which only the last numbers."""
+    places = [layer.x for panel in panels for layer in panel.layers if isinstance(layer, Points | Line)]
+    known = np.concatenate([[], *places])
+    ends = [np.fmin.reduce(known, initial=np.nan), np.fmax.reduce(known, initial=np.nan)]
+    for panel in panels:
+        panel.layers.insert(0, Line(ends, [np.nan, np.nan]))  # draws nothing, but leaves the limits free to be styled
+        if panel is not panels[-1]:
+            panel.x = replace(panel.x, label="", labelled=False)
+
+
+def sizes(counts: Sequence[int]) -> str:
+    """For a caption: "n = 40", or "n = 31 to 40" where the panels differ."""
+    low, high = min(counts), max(counts)
+    return wording.size(high) if low == high else f"{wording.size(low)} to {high:,}"
 
 
 def grid_columns(panels: int) -> int:

@@ -52,7 +52,7 @@ def diagram(
     down = basics.axis(order, low=depths[0] - pad, high=depths[-1] + pad, reverse=not upward)
     top = float(depths[-1] + 1.8 * pad if upward else depths[0] - 1.8 * pad)
     one_unit = len(tracks) > 1 and all(c.unit and shared_scale(c) == shared_scale(columns[0]) for c in columns)
-    unit = (columns[0].unit or "") * one_unit
+    unit = (columns[0].unit or "") if one_unit else ""
     panels = []
     for band in bands:
         layers = [layer for track in band for layer in _curves(track, depths, cores, rows)]
@@ -62,10 +62,13 @@ def diagram(
             layers += _zones(zones.take(rows), depths, margin)
             layers.append(Texts([WIDTH - margin / 2], [top], [lettering.shorten(zones.title, 8, margin)], side="above"))
         panels.append(Panel(layers, Axis(unit, low=-4, high=WIDTH, ticks=ticks_of(band)), down, headroom=headroom))
-    caption = f"{wording.listing((column.title for column in columns), 4)} along {order.title}."
+    caption = f"{wording.listing((column.title for column in columns), 4)} along {order.title}"
+    caption += f" ({basics.sizes([len(column.present) for column in columns])})."
     scales = [shared_scale(track.column) for track in tracks if track.filled]
-    caption += " Filled curves in the same unit share one scale." * any(s and scales.count(s) > 1 for s in scales)
-    caption += " Dashed lines divide the zones." * (zones is not None)
+    if any(scale and scales.count(scale) > 1 for scale in scales):
+        caption += " Filled curves in the same unit share one scale."
+    if zones is not None:
+        caption += " Dashed lines divide the zones."
     legend_title = series.title if series is not None and cores else ""
     return Figure(caption, panels, aspect=0.95 if count == 1 else 0.6, legend_title=legend_title)
 
@@ -106,12 +109,17 @@ def _margin(zones: Column) -> float:
     return min(max(MARGIN, *(lettering.text_width(name, 8) + 4 for name in names)), WIDTH / 4)
 
 
-def _zones(zones: Column, depths: Array, margin: float) -> list[Layer]:
+def zone_edges(zones: Column, depths: Array) -> tuple[Array, list[str]]:
+    """For rows in order: the top, each boundary and the base, and the names of the zones between them."""
     labels = zones.as_labels()
     codes, depths = labels.codes[labels.codes >= 0], depths[labels.codes >= 0]
     cuts = np.flatnonzero(np.diff(codes)) + 1
-    edges = np.concatenate([depths[:1], midpoints(depths, cuts), depths[-1:]])
-    middles, names = (edges[:-1] + edges[1:]) / 2, labels.names[codes[[0, *cuts]]].tolist()
+    return np.concatenate([depths[:1], midpoints(depths, cuts), depths[-1:]]), labels.names[codes[[0, *cuts]]].tolist()
+
+
+def _zones(zones: Column, depths: Array, margin: float) -> list[Layer]:
+    edges, names = zone_edges(zones, depths)
+    middles = (edges[:-1] + edges[1:]) / 2
     # Thin zones with short names take turns in two columns, and one that still has no room goes unnamed.
     places = [WIDTH - margin + 7, WIDTH - margin + 18] if max(map(len, names)) <= 2 else [WIDTH - margin / 2]
     x, last, clear = np.full(len(names), np.nan), [-math.inf, -math.inf], 0.02 * (edges[-1] - edges[0])

@@ -46,7 +46,7 @@ def test_closed_parts_are_marked():
 @pytest.mark.parametrize("step", [{"type": "histogram"}, {"type": "pairs"}])
 def test_too_many_columns_are_said_to_be_left_out(step):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(10, 50))).add_prefix("x")
-    assert "of the 50 columns" in last(table, step | {"columns": "x*"})["conclusion"]
+    assert "of the 50 columns" in str(last(table, step | {"columns": "x*"})["notes"])
 
 
 def test_a_map_needs_axes_of_one_kind():

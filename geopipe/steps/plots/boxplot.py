@@ -25,6 +25,7 @@ class Boxplot(Step):
     """
 
     heading = "Box plot"
+    draws_only = True
     figure_names = ("boxplot",)
     example = """
         data: data/iris.csv
@@ -51,19 +52,21 @@ class Boxplot(Step):
         from geopipe.charts import placing, samples
 
         together = not self.group and self._share_an_axis(data)
-        columns, more = plot.first_of(data.columns(), MOST_BOXES if together else plot.MOST_PANELS)
+        columns, notes = plot.first_of(data.columns(), MOST_BOXES if together else plot.MOST_PANELS)
         placed = [placing.place(column, self.log) for column in columns]
         subject = plot.titles(columns) + (f" by {data.column('group').title}" if self.group else "")
-        if any(one.column.state is not None and one.column.censored.any() for one in placed):
-            more.append("A quartile that falls among censored cells is only a bound.")
+        censored = any(one.column.state is not None and one.column.censored.any() for one in placed)
 
         def figure() -> Figure:
             drawn = _one_panel(placed) if together else _panels(data, placed)
-            boxed = any(not column.period and column.scale != "nominal" for column in columns)
-            return replace(drawn, caption=samples.BOX_CAPTION * boxed)
+            if all(column.period or column.scale == "nominal" for column in columns):
+                return drawn
+            bounds = " A quartile that falls among censored cells is only a bound." if censored else ""
+            return replace(drawn, caption=samples.BOX_CAPTION + bounds)
 
-        result = plot.plotted(data, "boxplot", f"The spread of {subject}", placed, more, figure)
-        return replace(result, subject=subject)
+        counts = [plot.drawn([one]) for one in placed]
+        result = plot.plotted(data, "boxplot", f"The spread of {subject}", placed, counts, figure)
+        return replace(result, subject=subject, notes=notes)
 
     def _share_an_axis(self, data: Inputs) -> bool:
         """They do if they are in one unit, and none would be squashed flat."""

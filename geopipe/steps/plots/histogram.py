@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pydantic import Field
 
 from geopipe.steps import Inputs, Names, Needs, Result, Step
@@ -15,6 +17,7 @@ class Histogram(Step):
     """
 
     heading = "Histogram"
+    draws_only = True
     figure_names = ("histogram",)
     example = """
         data: data/jura_soils.csv
@@ -32,14 +35,16 @@ class Histogram(Step):
         from geopipe.charts import basics, placing, samples
         from geopipe.figures.spec import Figure
 
-        columns, more = plot.first_of(data.columns(), plot.MOST_PANELS)
+        columns, notes = plot.first_of(data.columns(), plot.MOST_PANELS)
         placed = [placing.place(column, self.log) for column in columns]
 
         def figure() -> Figure:
             panels = [samples.histogram_panel(one.column, 0, one.axis) for one in placed]
             across = basics.grid_columns(len(panels))
             for at, panel in enumerate(panels):
-                panel.y.label *= at % across == 0
+                if at % across:
+                    panel.y.label = ""
             return Figure("", panels, across, 0.45 if across == 1 else 0.72)
 
-        return plot.plotted(data, "histogram", f"The distribution of {plot.titles(columns)}", placed, more, figure)
+        what, counts = f"The distribution of {plot.titles(columns)}", [plot.drawn([one]) for one in placed]
+        return replace(plot.plotted(data, "histogram", what, placed, counts, figure), notes=notes)

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -24,6 +25,7 @@ class Pairs(Step):
     """
 
     heading = "Scatter-plot matrix"
+    draws_only = True
     figure_names = ("pairs",)
     example = """
         data: data/iris.csv
@@ -41,26 +43,30 @@ class Pairs(Step):
     def run(self, data: Inputs) -> Result:
         from geopipe.charts.placing import place
 
-        columns, more = plot.first_of(data.columns(), MOST_COLUMNS)
+        columns, notes = plot.first_of(data.columns(), MOST_COLUMNS)
         placed, color = [place(column, self.log) for column in columns], data.optional("color")
         what = f"Each pair of {plot.titles(columns)}{plot.coloring(color)}"
-        return plot.plotted(data, "pairs", what, placed, more, lambda: _figure(placed, color))
+        counts = [plot.drawn(pair) for pair in combinations(placed, 2)]
+        return replace(plot.plotted(data, "pairs", what, placed, counts, lambda: _figure(placed, color)), notes=notes)
 
 
 def _figure(placed: list[Placed], color: Column | None) -> Figure:
+    import numpy as np
+
     from geopipe.charts import basics, samples
     from geopipe.figures.spec import Axis, Figure, Panel
 
     edges = [samples.histogram_edges(one.column, one.axis.log) for one in placed]
     axes = [_spanning(one.axis, ends) for one, ends in zip(placed, edges, strict=True)]
-    look = basics.points(placed[0].column.values, placed[0].column.values, color)
+    anywhere = np.zeros(len(placed[0].column))  # so that the legend names the groups of every panel
+    look = basics.points(anywhere, anywhere, color)
     panels = []
     for row, up in enumerate(placed):
         for at, across in enumerate(placed[: row + 1]):
             x = axes[at] if row == len(placed) - 1 else replace(axes[at], label="", labelled=False)
             if at == row:
                 panel = samples.histogram_panel(up.column, "muted", x, edges[row], gaps=len(placed) < 5)
-                panels.append(replace(panel, y=Axis(low=0, ticks={}), title=up.column.title * (row == 0)))
+                panels.append(replace(panel, y=Axis(low=0, ticks={}), title="" if row else up.column.title))
             else:
                 layer = replace(look, x=across.spread(plot.TURN_ACROSS), y=up.spread(plot.TURN_UP))
                 y = replace(axes[row], label="", labelled=False) if at else axes[row]

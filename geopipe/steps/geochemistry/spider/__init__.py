@@ -16,8 +16,9 @@ class Spider(Step):
     """Draw each sample's pattern of normalised elements on a logarithmic axis.
 
     Put `normalize` first. Rare earths stand in order of atomic number, with gaps for those not given. Other sets of
-    trace elements stand in Sun and McDonough's (1989) order of incompatibility, if it has them all. Zeros are left
-    out, and censored cells are marked at their limit. Past 500 samples, each group is drawn as its median in a band.
+    trace elements stand in Sun and McDonough's (1989) order of incompatibility, if it has them all. Measurements are
+    marked, and a line is broken at a missing cell or a zero. Censored cells are marked at their limit. Past 500
+    samples, each group is drawn as its median in a band.
     """
 
     heading = "Element patterns"

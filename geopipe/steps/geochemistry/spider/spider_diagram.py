@@ -6,12 +6,13 @@ import math
 
 import numpy as np
 
+from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column, stack
 from geopipe.dataset.groups import Groups
 from geopipe.figures.spec import Axis, Figure, Ink, Layer, Line, Panel, Points, Shapes
 
-MOST_MARKED = 50
+FEW_LINES = 30
 MOST_LINES = 500
 MOST_BANDS = 10
 
@@ -29,21 +30,23 @@ def diagram(columns: list[Column], places: list[int], names: list[str], label: s
     if color is not None and basics.legend_title(color):
         groups = Groups.of(color.as_labels())
         if not many or len(groups) <= MOST_BANDS:
-            sets = [("muted", "", values[groups.codes < 0])]
+            sets = [(-1, basics.ungrouped(color), values[groups.codes < 0])]
             sets += zip(groups.colors, groups.names, groups.split(values), strict=True)
     layers: list[Layer] = []
     for ink, name, rows in sets:
         if len(rows):
             layers += _band(x, rows, ink, name) if many else [_lines(x, rows, ink, name, len(values))]
-    caption = f"{label}, on a logarithmic axis."
+    shown = np.count_nonzero(np.any([column.values > 0 for column in columns], axis=0))
+    caption = f"{label}, on a logarithmic axis ({wording.size(int(shown))})."
     if many:
-        caption += f" The {len(values):,} patterns are shown by their median, in a band from the 5th to 95th centile."
+        caption += " The patterns are shown by their median, in a band from the 5th to 95th centile."
     else:
         layers += _marks(x, columns, values, color)
-        caption += " Lines pass over elements that were not measured." * bool(np.isnan(values).any())
+        if np.isnan(values).any():
+            caption += " Marks are measurements, and a line is broken where an element was not measured."
     up = _log_axis(label, layers)
     panel = Panel(layers, basics.category_axis(names), up)
-    return Figure(caption, [panel], legend_title=basics.legend_title(color) * (len(sets) > 1))
+    return Figure(caption, [panel], legend_title=basics.legend_title(color) if len(sets) > 1 else "")
 
 
 def _log_axis(label: str, layers: list[Layer]) -> Axis:
@@ -56,12 +59,10 @@ def _log_axis(label: str, layers: list[Layer]) -> Axis:
 
 
 def _lines(x: Array, rows: Array, ink: Ink, name: str, among: int) -> Line:
-    """One layer for all the rows: a missing cell is dropped, and only the end of a row breaks the line."""
+    """One layer for all the rows: a missing cell breaks the line, as the end of a row does."""
     y = np.column_stack([rows, np.full(len(rows), np.nan)])
-    drawn = ~np.isnan(y)
-    drawn[:, -1] = True
-    across, few = np.broadcast_to(np.append(x, np.nan), y.shape), among <= MOST_MARKED
-    return Line(across[drawn], y[drawn], ink, name, width=0.9 if few else 0.6, opacity=0.9 if few else 0.55)
+    across, few = np.broadcast_to(np.append(x, np.nan), y.shape), among <= FEW_LINES
+    return Line(across.ravel(), y.ravel(), ink, name, width=0.9 if few else 0.6, opacity=0.9 if few else 0.55)
 
 
 def _band(x: Array, rows: Array, ink: Ink, name: str) -> list[Layer]:
@@ -73,12 +74,11 @@ def _band(x: Array, rows: Array, ink: Ink, name: str) -> list[Layer]:
 
 
 def _marks(x: Array, columns: list[Column], values: Array, color: Column | None) -> list[Layer]:
-    """Censored cells are always marked; the others where there are few, or where only they can carry the colour."""
+    """One for each measurement, and a hollow one for each limit."""
     cells = stack([column.but(origin=None) for column in columns])
     rows = np.tile(np.arange(len(values)), len(columns))
     colors = None if color is None else color.take(rows)
-    points = basics.points(np.repeat(x, len(values)), cells.values, colors, size=4.2, rows=rows)
-    plain = len(values) <= MOST_MARKED or points.shade is not None
-    drawn = (cells.values > 0) & (cells.censored | plain)
-    points = basics.subset(points, drawn, group_names=points.group_names if plain else {})
-    return basics.mark_censored(points, None, cells.take(drawn))
+    heights, size = np.where(cells.values > 0, cells.values, np.nan), 3.8 if len(values) <= FEW_LINES else 2.4
+    points = basics.points(np.repeat(x, len(values)), heights, colors, size=size, rows=rows)
+    drawn = cells.values > 0
+    return basics.mark_censored(basics.subset(points, drawn), None, cells.take(drawn))

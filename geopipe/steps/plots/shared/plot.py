@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 ANYTHING = Numbers(scales=ANY_SCALE, censored=True, constant=True)
 MOST_PANELS = 36
 # Points in one class are spread out by these turns, which are unrelated so that they form no lines.
-TURN_ACROSS, TURN_UP = 0.754878, 0.569840
+TURN_ACROSS, TURN_UP, TURN_BACK = 0.754878, 0.569840, 0.618034
 
 
 def titles(columns: Sequence[Column]) -> str:
@@ -26,11 +26,18 @@ def titles(columns: Sequence[Column]) -> str:
 
 
 def first_of(columns: list[Column], most: int) -> tuple[list[Column], list[str]]:
-    """The columns that one figure has room for, and a sentence if that is not all."""
-    left_out = (
-        f"Only the first {most} of the {len(columns):,} columns fit in one figure; draw the rest in another step."
-    )
-    return columns[:most], [left_out] * (len(columns) > most)
+    """The columns that one figure has room for, and a note if that is not all."""
+    if len(columns) <= most:
+        return columns, []
+    note = f"Only the first {most} of the {len(columns):,} columns fit in one figure; draw the rest in another step."
+    return columns[:most], [note]
+
+
+def drawn(placed: Sequence[Placed]) -> int:
+    """How many rows have a place on all of these axes."""
+    import numpy as np
+
+    return int(np.count_nonzero(np.logical_and.reduce([np.isfinite(one.column.values) for one in placed])))
 
 
 def coloring(color: Column | None) -> str:
@@ -38,9 +45,10 @@ def coloring(color: Column | None) -> str:
 
 
 def plotted(
-    data: Inputs, name: str, what: str, placed: Sequence[Placed], more: list[str], figure: Callable[[], Figure]
+    data: Inputs, name: str, what: str, placed: Sequence[Placed], counts: list[int], figure: Callable[[], Figure]
 ) -> Result:
-    """`what` says what is drawn. All that the reader must know follows it, in the conclusion and in the caption."""
+    """`what` says what is drawn, and `counts` how many rows each panel shows. All that the reader must know follows."""
+    from geopipe.charts import basics
     from geopipe.steps.kit import remarks
 
     columns = list({one.column.name: one.column for one in placed}.values())
@@ -48,7 +56,7 @@ def plotted(
     if len(omissions) > 4:
         omissions[3:] = [f"Cells are left out likewise in {len(omissions) - 3} more cases."]
     marks = [*remarks.censoring(columns), *omissions, *remarks.constancy(columns), *remarks.wrapping(columns)]
-    finding = " ".join([f"{what} ({wording.size(data.n)}).", *more, *marks, *remarks.closure(data, columns)])
+    finding = " ".join([f"{what} ({basics.sizes(counts)}).", *marks, *remarks.closure(data, columns)])
 
     def captioned() -> Figure:
         drawn = figure()
