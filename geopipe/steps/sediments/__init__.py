@@ -1,3 +1,3 @@
 """Sediments."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {"grain_size": "GrainSize"}

@@ -1,0 +1,145 @@
+"""Puts the statistics of a grain-size analysis into columns, tables, figures and checks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset.column import Array, Column, Labels
+from geopipe.dataset.groups import Groups
+from geopipe.figures.spec import Figure
+from geopipe.stats.sediments import textures
+from geopipe.stats.sediments.grain_size import SLACK, to_microns
+from geopipe.steps.kit.inputs import Inputs
+from geopipe.steps.kit.results import Check, Result, Table
+from geopipe.steps.sediments.grain_size import curve_figures, findings, folk_triangles
+from geopipe.steps.sediments.grain_size.samples import GROUP_NAMES, LABELS, Samples, rounding
+from geopipe.steps.sediments.grain_size.weights import Weighed
+
+TAIL = 5  # the percentage at each end that Folk and Ward's measures do without
+SIGNED = ("mean", "skewness")
+MOST_GROUPS = 200  # in the table of their medians
+
+
+def result(data: Inputs, weighed: Weighed) -> Result:
+    curves, color = weighed.curves, data.optional("color")
+    texture = textures.textures(curves)
+    samples = Samples.of(curves, texture, "mm" if weighed.classes.unit == "mm" else "µm")
+    weighed_rows = ~np.isnan(curves.coarser[-1])
+    measured = samples.take(weighed_rows)
+    groups = Groups.of(color.as_labels().take(weighed_rows)) if color is not None and color.categorical else None
+    added = [_column(data, key, values) for key, values in samples.numbers.items()]
+    added.append(data.new_classes("class", texture.groups, GROUP_NAMES, label="Textural group"))
+    tables = _sample_tables(data, samples, added[-1])
+    if color is not None and groups and 1 < len(groups) <= MOST_GROUPS:
+        tables.insert(0, _group_table(measured, groups, color.title))
+    lacking = weighed_rows & (np.isnan([*samples.numbers.values()]).any(axis=0))
+    return Result(
+        findings.finding(measured, groups),
+        {
+            "counts": measured.tally("class"),
+            "median": {key: measured.median(key) for key in samples.numbers},
+            "open_ended": int(lacking.sum()),
+        },
+        "Folk and Ward statistics",
+        checks=[_open_ends(data, weighed, samples, lacking), weighed.complete],
+        methodology=weighed.methodology,
+        tables=tables,
+        figures=_figures(data, weighed, texture),
+        added=added,
+        detail=findings.detail(measured, groups),
+        answer=replace(findings.answer(measured), more=findings.contrast(measured, groups)),
+    )
+
+
+def _column(data: Inputs, key: str, values: Array) -> Column:
+    label, unit = LABELS[key]
+    return data.new_column(key, values, label=label, unit=unit, scale="interval" if key in SIGNED else "ratio")
+
+
+def _figures(data: Inputs, weighed: Weighed, texture: textures.Textures) -> dict[str, Callable[[], Figure]]:
+    color = data.optional("color")
+    if color is None and 1 < data.n <= curve_figures.FEW_CURVES:
+        color = Column.of_text("Sample" if data.rows.ids else "Row", Labels.of(data.rows.names()))
+    return {
+        "cumulative": partial(curve_figures.cumulative, weighed, color),
+        **dict(zip(("triangle", "triangle-2"), folk_triangles.figures(texture, color), strict=False)),
+        "frequency": partial(curve_figures.frequency, weighed, color),
+    }
+
+
+def _heading(key: str) -> str:
+    label, unit = LABELS[key]
+    return f"{label} ({unit})" if unit else label
+
+
+def _table(name: str, caption: str, columns: dict[str, Any]) -> Table:
+    """With two decimals for Folk and Ward's measures, and one for percentages."""
+    rows = len(next(iter(columns.values())))
+    errors = {_heading(key): np.broadcast_to(rounding(key), rows) for key, (_, unit) in LABELS.items() if unit != "µm"}
+    return Table(name, caption, columns, {heading: errors[heading] for heading in columns if heading in errors})
+
+
+def _sample_tables(data: Inputs, samples: Samples, groups: Column) -> list[Table]:
+    names = {"Sample": Column.of_text("", data.rows.ids)} if data.rows.ids else {"Row": data.rows.numbers}
+    codes, texts = samples.descriptions()
+    statistics = {
+        **names,
+        _heading("mean"): samples.numbers["mean"],
+        "Mean size (µm)": to_microns(samples.numbers["mean"]),
+        **{_heading(key): samples.numbers[key] for key in ("sorting", "skewness", "kurtosis")},
+        "Description": Column.of_text("", Labels.of(texts).take(codes)),
+    }
+    others = {_heading(key): values for key, values in samples.numbers.items() if _heading(key) not in statistics}
+    return [
+        _table("statistics", "Folk and Ward's measures of each sample.", statistics),
+        _table(
+            "fractions", "Each sample's percentiles, fractions and name.", {**names, **others, groups.title: groups}
+        ),
+    ]
+
+
+def _group_table(samples: Samples, groups: Groups, title: str) -> Table:
+    members = [samples.take(rows) for rows in groups.positions()]
+    keys = ("mean", "sorting", "skewness", "kurtosis", "d50", "gravel", "sand", "mud")
+    medians = {_heading(key): [member.median(key) for member in members] for key in keys}
+    caption = f"The median of each statistic by {title}, among the samples that have it."
+    return _table("groups", caption, {title: groups.names, "Samples": groups.sizes.tolist(), **medians})
+
+
+def _open_ends(data: Inputs, weighed: Weighed, samples: Samples, lacking: Array) -> Check:
+    if not lacking.any():
+        return Check("open_ends", True, f"No sample has over {TAIL}% in an open end class.")
+    curves = weighed.curves
+    closed = curves.edges[np.isfinite(curves.edges)]
+    limits = (f"coarser than {weighed.classes.said(closed[0])}", f"finer than {weighed.classes.said(closed[-1])}")
+    shares = [share[lacking] for share in curves.open_shares()]
+    heavy = [limit for limit, share in zip(limits, shares, strict=True) if share.max() > TAIL + SLACK]
+    missing = {key: int(np.isnan(values[lacking]).sum()) for key, values in samples.numbers.items()}
+    by_count: dict[int, list[str]] = {}
+    for key, count in sorted(missing.items(), key=lambda pair: -pair[1]):
+        if count:
+            by_count.setdefault(count, []).append(key.upper() if key[0] == "d" else key)
+    lost = "; and ".join(f"{wording.listing(keys, 12)} for {count:,}" for count, keys in by_count.items())
+    if heavy:
+        rows = np.maximum(*curves.open_shares()) > TAIL + SLACK
+        gist = (
+            f"Sorting is unknown for {wording.count(missing['sorting'], 'sample')} with over {TAIL}% "
+            f"{' or '.join(heavy)}"
+        )
+    else:
+        rows, gist = lacking, "The size classes do not part sand from both gravel and mud"
+    return Check(
+        "open_ends",
+        False,
+        gist,
+        data.rows.mention(rows, 3),
+        f"the tables lack {lost}",
+        remedy="Divide the open class with more sieves, a pipette or a laser. If its far edge is known, give that "
+        "class a range in `sizes`, such as `4-63`.",
+    )
