@@ -5,6 +5,7 @@ STEPS: dict[str, str] = {
     "derive": "Derive",
     "recode": "Recode",
     "aggregate": "Aggregate",
+    "composite": "Composite",
     "pivot": "Pivot",
     "join": "Join",
     "interpolate": "Interpolate",

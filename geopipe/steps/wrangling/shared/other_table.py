@@ -15,7 +15,7 @@ def key_and_columns(data: Inputs, key: str, wanted: list[str] | None) -> tuple[C
     try:
         key_column = selectors.find(other, key)
         place = "columns"
-        skipped = {selectors.real_name(other, key), *["file"] * ("file" in data.whole.columns)}
+        skipped = {selectors.real_name(other, key), *({"file"} & data.whole.columns.keys())}
         columns = [column for item in wanted or () for column in selectors.select(other, item)[0]]
     except Refusal as refusal:
         raise Refusal(f"In the second table: {refusal.message}", place) from None
