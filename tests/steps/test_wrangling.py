@@ -28,7 +28,7 @@ def test_a_pattern_that_never_ends_is_refused():
     assert "takes too long" in refusal({"x": ["a" * 80 + "!"]}, step)
 
 
-@pytest.mark.parametrize("how", ["mean", "median", "sum"])
+@pytest.mark.parametrize("how", ["mean", "median", "sum", "min", "max"])
 def test_aggregate_agrees_with_pandas(how):
     frame = pd.read_csv(CLASSIC / "airquality.csv")
     table = run(frame, {"type": "aggregate", "group": "month", "how": how}).table
@@ -45,6 +45,52 @@ def test_aggregate_minds_scales_and_censoring():
     assert "replace_censored" in refusal(text, step, EXPORT)
     assert last(text, step, {"type": "describe", "columns": "flow"})["n"] == 2
     assert exported(text, step | {"how": "first"})[1] == "a,tuff,x,350,<0.1,2"
+
+
+@pytest.mark.parametrize("how", ["mean", "median"])
+def test_whole_weights_count_as_repeated_rows(how):
+    frame = pd.read_csv(CLASSIC / "airquality.csv")[["month", "ozone"]].assign(w=lambda rows: rows.index % 4)
+    table = run(frame, {"type": "aggregate", "group": "month", "how": how, "weights": "w"}).table
+    np.testing.assert_allclose(
+        table["ozone"], frame.loc[frame.index.repeat(frame["w"])].groupby("month")["ozone"].agg(how)
+    )
+    np.testing.assert_allclose(table["w"], frame.groupby("month")["w"].sum())
+
+
+def test_extremes_of_censored_cells_are_bounds():
+    text = "g,x\na,<5\na,3\nb,<5\nb,5\nc,>5\nc,7\nd,<1\nd,2\ne,\n"
+    step = {"type": "aggregate", "group": "g"}
+    highest, lowest = ([row.split(",")[1] for row in exported(text, step | {"how": how})[1:]] for how in ("max", "min"))
+    assert highest == ["<5", "5", ">7", "2", ""]
+    assert lowest == ["<3", "<5", ">5", "<1", ""]
+
+
+def test_how_takes_patterns_and_names_its_slips():
+    text, step = "g,a1,a2,b\nu,1,2,3\nu,3,6,5\n", {"type": "aggregate", "group": "g"}
+    assert exported(text, step | {"how": {"A2": "max", "a*": "sum"}})[1] == "u,4,6,4,2"
+    assert "no column 'c'" in refusal(text, step | {"how": {"c": "sum"}})
+    assert "'max'" in refusal(text, step | {"how": {"b": "maxi"}})
+
+
+@pytest.mark.parametrize("ends", ["FROM,TO", "depth_top (cm),depth_bottom (cm)", "mFrom,mTo", "Top Depth,Base Depth"])
+def test_a_plain_mean_of_unequal_intervals_is_refused(ends):
+    text, step = f"hole,{ends},Cu,w\nA,0,1,4,1\nA,1,4,0,3\n", {"type": "aggregate", "group": "hole"}
+    assert "`composite`" in refusal(text, step)
+    assert exported(text, step | {"weights": "w"})[1] == "A,0,4,1,4,2"
+    assert exported(text, step | {"how": {"Cu": "max"}})[1] == "A,4,2"
+    assert exported(text.replace("A,1,4", "A,1,2"), step | {"columns": "Cu"})[1] == "A,2,2"
+
+
+@pytest.mark.parametrize("ends", ["top_temp,bottom_temp", "start,end", "lower,upper"])
+def test_other_pairs_are_not_intervals(ends):
+    assert exported(f"g,{ends}\nA,0,1\nA,1,4\n", {"type": "aggregate", "group": "g"})[1] == "A,0.5,2.5,2"
+
+
+def test_a_converted_column_is_not_called_by_its_old_unit():
+    steps = {"type": "convert", "columns": "depth_ft", "to": "m"}, {"type": "describe", "columns": "depth_ft"}
+    found = last("depth_ft\n100\n200\n300\n", *steps, source={"columns": {"depth_ft": {"unit": "ft"}}})
+    assert found["values"]["depth_ft"]["mean"] == pytest.approx(60.96)
+    assert "depth_ft" not in found["conclusion"]
 
 
 def test_pivot_keeps_what_is_constant_and_refuses_repeats():

@@ -24,9 +24,8 @@ class ReplaceZeros(Step):
     methodology = (
         "`fraction`: a zero becomes a fraction of the column's `limit`, or else of its smallest positive value, and "
         "observed values stay (Martín-Fernández et al. 2003). `counts`: in a row of D parts and N counts, a zero "
-        "becomes "
-        "0.5 / (N + D/2) of the total, and the other parts shrink so that the total stays N (Bayesian-multiplicative, "
-        "with Jeffreys' prior; Martín-Fernández et al. 2015)."
+        "becomes 0.5 / (N + D/2) of the total, and the other parts shrink so that the total stays N "
+        "(Bayesian-multiplicative, with Jeffreys' prior; Martín-Fernández et al. 2015)."
     )
     references = (bibliography.MARTIN_FERNANDEZ_2003, bibliography.MARTIN_FERNANDEZ_2015)
     gives = {"replaced": "The number of zeros."}
@@ -53,8 +52,8 @@ class ReplaceZeros(Step):
                 "(Martín-Fernández et al. 2015)."
             )
         return (
-            f"Zeros were set to {self.fraction:g} times the detection limit or, where none is known, the smallest "
-            "positive value (Martín-Fernández et al. 2003)."
+            f"Zeros were set to {wording.exact(self.fraction)} times the detection limit or, where none is known, "
+            "the smallest positive value (Martín-Fernández et al. 2003)."
         )
 
     def cite(self) -> tuple[str, ...]:
@@ -83,7 +82,9 @@ class ReplaceZeros(Step):
             return _replace_counts(data)
         fillings = [self._by_fraction(column) for column in columns]
         bases = {"detection limit" if f.column.limit else "smallest positive value" for f in fillings if f.cells.any()}
-        return filling.result(fillings, "zero", f"by {self.fraction:g} times the column's {' or '.join(sorted(bases))}")
+        return filling.result(
+            fillings, "zero", f"by {wording.exact(self.fraction)} times the column's {' or '.join(sorted(bases))}"
+        )
 
     def _by_fraction(self, column: Column) -> Filling:
         import numpy as np

@@ -24,6 +24,7 @@ class BoxCox(Step):
     references = (bibliography.BOX_1964,)
     gives = {"lambda": "By column.", "lambda_ci": "By column, from the profile likelihood; open where it passes ±5."}
     check_names = ("power",)
+    diagnostics = ("powers",)
     changes = "columns"
     transform = True
     example = """
@@ -54,7 +55,7 @@ class BoxCox(Step):
         headings = ["Column", "λ", f"{level} low", f"{level} high"]
         errors = dict.fromkeys(headings[1:], [wording.error_of(power.estimate, power.ci) for power in powers])
         rows = [(column.title, power.estimate, *power.ci) for column, power in pairs]
-        caption = "The powers. An interval that holds 0 allows `log`, and one that holds 1 allows no transform at all."
+        caption = "The powers. A power of 0 is the logarithm, and one of 1 changes nothing."
         return Result(
             f"The Box-Cox power λ is {wording.listing(found, 3)}.",
             {
@@ -62,6 +63,7 @@ class BoxCox(Step):
                 "lambda_ci": {column.name: power.ci for column, power in pairs},
             },
             checks=[check],
+            notes=["Where an interval holds 0, `log` would do; where it holds 1, no transform is needed."],
             tables=[Table.of_rows("powers", caption, headings, rows, errors=errors)],
             added=[_transformed(data, column, power.estimate) for column, power in pairs],
         )
@@ -74,9 +76,8 @@ def _transformed(data: Inputs, column: Column, power: float) -> Column:
 
     if np.median(column.present) ** power < 1e-11:
         raise Refusal(
-            f"With λ = {power:.2f}, every value of '{column.name}' becomes nearly -1/λ, and its digits are lost. "
-            "Divide "
-            "it by a typical value first, with `derive`.",
+            f"With λ = {wording.number(power)}, every value of '{column.name}' becomes nearly -1/λ, and its digits "
+            "are lost. Divide it by a typical value first, with `derive`.",
             "columns",
         )
     return data.rescaled(column, Rescaled("power", column.facts(), power), f"Box-Cox({column.title})")

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -75,4 +76,13 @@ class Convert(Step):
             raise Refusal(f"'{column.name}' cannot be converted: {why}. With a factor of your own, use `derive`.", "to")
         limit = column.limit and float(units.scaled(np.array(column.limit), factor))
         scale = "ratio" if column.scale == "count" else column.scale
-        return column.rescaled(lambda values: units.scaled(values, factor)).but(unit=self.to, limit=limit, scale=scale)
+        result = column.rescaled(lambda values: units.scaled(values, factor))
+        return result.but(unit=self.to, limit=limit, scale=scale, label=_label(column))
+
+
+def _label(column: Column) -> str:
+    """Its label, without the old unit if its title ends in that, as `depth_ft` does."""
+    from geopipe.dataset import units
+
+    match = re.fullmatch(r"(.+?)[ _(\[]+([^ _(\[)\]]+)[)\]]?", column.label or column.name)
+    return match[1] if match and units.factor(match[2], column.unit or "") == 1 else column.label

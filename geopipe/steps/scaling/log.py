@@ -39,7 +39,7 @@ class Log(Step):
         from geopipe.dataset.variable import Rescaled
 
         base, symbol = {"e": (math.e, "ln"), "10": (10.0, "log₁₀"), "2": (2.0, "log₂")}[self.base]
-        shift = f" {'+' if self.offset > 0 else '-'} {wording.exact(abs(self.offset))}" if self.offset else ""
+        shift = f" {'+' if self.offset > 0 else '−'} {wording.exact(abs(self.offset))}" if self.offset else ""
         added = [
             data.rescaled(
                 column,

@@ -14,6 +14,7 @@ class ZScore(Step):
 
     heading = "Standardisation"
     gives = {"center": "By column, the value that was subtracted.", "spread": "By column, the divisor."}
+    diagnostics = ("constants",)
     changes = "columns"
     transform = True
     example = """
@@ -61,5 +62,5 @@ class ZScore(Step):
         table = Table.of_rows(
             "constants", "The centre and spread of each column.", ["Column", "Centre", "Spread"], rows
         )
-        finding = f"Standardised {wording.listing(titles)}{', robustly' * self.robust}."
+        finding = f"Standardised {wording.listing(titles)}{', robustly' if self.robust else ''}."
         return Result(finding, {"center": centers, "spread": spreads}, tables=[table], added=added)

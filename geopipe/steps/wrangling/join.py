@@ -65,7 +65,7 @@ class Join(Step):
             f"Added {wording.listing(c.title for c in columns)} to {data.n - unmatched:,} of "
             f"{wording.count(data.n, 'row')}."
         )
-        tables = []
+        tables, notes = [], []
         if lost := Groups.of(ours.take(rows < 0)):
             finding += f" No match was found for {wording.listing(lost.names, 6)}."
             alike = {fold(key): key for key in row_of}
@@ -73,9 +73,14 @@ class Join(Step):
                 (key, size, alike.get(fold(key))) for key, size in zip(lost.names, lost.sizes.tolist(), strict=True)
             ]
             if near := [f"'{key}' and '{other}'" for key, _, other in cells if other]:
-                finding += f" {near[0]} differ only in case or spacing; `recode` can align them."
+                finding += f" {near[0]} differ only in case or spacing."
+                notes.append("`recode` can align keys that differ only in case or spacing.")
             tables.append(
-                Table.of_rows("unmatched", "Keys with no match.", [self.key, "Rows", "Nearly matches"], cells)
+                Table.of_rows(
+                    "unmatched", "Keys with no match.", [data.column("key").title, "Rows", "Nearly matches"], cells
+                )
             )
         added = [column.take_or_missing(rows) for column in columns]
-        return Result(finding, {"unmatched": unmatched}, f"by {data.column('key').title}", tables=tables, added=added)
+        return Result(
+            finding, {"unmatched": unmatched}, f"by {data.column('key').title}", notes=notes, tables=tables, added=added
+        )

@@ -71,8 +71,9 @@ class Pivot(Step):
         incomplete = int((sources < 0).any(axis=0).sum())
         finding = (
             f"Spread {wording.count(data.n, 'row')} into {len(keys.sizes):,}, with the columns "
-            f"{wording.listing(c.name for c in spread)}."
+            f"{wording.listing((c.name for c in spread), 6)}."
         )
-        finding += f" {incomplete:,} of them lack at least one {data.column('names').title}." * bool(incomplete)
+        if incomplete:
+            finding += f" At least one {data.column('names').title} is lacking in {incomplete:,} of them."
         table = [keys.first(key).but(name=real_name(data.whole, key.name)), *constant, *spread]
         return Result(finding, {"rows_before": data.n, "incomplete": incomplete}, key.title, reshaped=table)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from geopipe import wording
 from geopipe.steps import Inputs, Names, Needs, Numbers, Refusal, Result, Step
 from geopipe.steps.kit import bibliography
 
@@ -50,8 +51,8 @@ class ReplaceCensored(Step):
     above: float | None = Field(None, ge=1, le=1000, description="The factor on an upper limit, such as 1.5.")
 
     def describe_method(self) -> str:
-        upper = f" Values above a limit were set to {self.above:g} times that limit." if self.above else ""
-        how = f"set to {self.fraction:g} times that limit (Martín-Fernández et al. 2003)"
+        upper = f" Values above a limit were set to {wording.exact(self.above)} times that limit." if self.above else ""
+        how = f"set to {wording.exact(self.fraction)} times that limit (Martín-Fernández et al. 2003)"
         if self.method == "lrem":
             how = "estimated by log-ratio EM (Palarea-Albaladejo and Martín-Fernández 2008)"
         return f"Values below a detection limit were {how}.{upper}"
@@ -69,8 +70,8 @@ class ReplaceCensored(Step):
 
         columns = data.columns()
         fillings, checks = [self._by_factors(column, data) for column in columns], []
-        ways = {BELOW: f"by {self.fraction:g} times the detection limit"}
-        ways[ABOVE] = f"by {self.above or 1:g} times the upper limit"
+        ways = {BELOW: f"by {wording.exact(self.fraction)} times the detection limit"}
+        ways[ABOVE] = f"by {wording.exact(self.above or 1)} times the upper limit"
         if self.method == "lrem":
             from geopipe.steps.replacement.replace_censored.estimation import estimate
 

@@ -64,7 +64,8 @@ class Recode(Step):
             new = new if self.name else [now or was for was, now in zip(old, new, strict=True)]
         else:
             new, unused = _mapped(old, self.map or {})
-            sentences += [f"It has no label {wording.listing(unused, last='or')}."] * bool(unused)
+            if unused:
+                sentences.append(f"It has no label {wording.listing(unused, last='or')}.")
         if unmatched:
             cells = wording.count(sum(unmatched.values()), "cell")
             fate = "missing" if self.name else "unchanged"
