@@ -89,7 +89,7 @@ def normality(samples: Mapping[str, Array], otherwise: Otherwise, tolerance: flo
 
     bad = [name for name in tests if matters(name)]
     w, p = min((tests[name] for name in bad or tests), key=lambda test: test[1])
-    figures = f"{'lowest ' * (len(bad or tests) > 1)}Shapiro-Wilk W = {w:.3f}, {wording.p_value(p)}"
+    figures = f"{'lowest ' if len(bad or tests) > 1 else ''}Shapiro-Wilk W = {w:.3f}, {wording.p_value(p)}"
     if bad:
         subject = wording.capitalised(wording.listing(bad, 3))
         return failed("normality", f"{subject} are not normally distributed", figures, otherwise, p=p * len(tests))

@@ -15,7 +15,7 @@ from geopipe.steps.kit import bibliography
 from geopipe.steps.kit.results import Allowance, Check
 
 FEW_ROWS = 50  # with fewer, dependence along an order or on a map is often missed
-AS_INDEPENDENT = "The rows are taken as independent, as the recipe asks."
+AS_INDEPENDENT = "The rows are taken as independent, without a check."
 TAKEN_AS_INDEPENDENT = Allowance(Check("independence", True, AS_INDEPENDENT), sentence=AS_INDEPENDENT)
 REML = (
     "The covariance of dependent rows was fitted by restricted maximum likelihood (Patterson and Thompson 1971); an "
@@ -57,7 +57,7 @@ def undeclared(columns: Sequence[Column], term: Decay, n: int, rows: float) -> A
     elif len(columns) == 1 and term.series is not None and term.series.max() < n / 4 and not columns[0].missing.any():
         line += ", and the column that tells its runs apart as `series`,"
     return withholding(
-        f"Neighbouring rows {_where(columns)} are alike, which the recipe does not declare",
+        f"Neighbouring rows {_where(columns)} are alike, which was not allowed for",
         f"the {n:,} rows count as only about {max(float(f'{rows:.2g}'), 1):,.0f}",
         f"To allow for that, add {line} under `data`.",
     )
@@ -135,14 +135,14 @@ class Relations:
         structure["ranges"] = {term.name: reach for term, _, reach in each if reach}
         parts = [self._share(term, shares[term.name], reach) for term, _, reach in each]
         gist = f"The rows' dependence is allowed for. Of the scatter, {wording.listing(parts)}"
-        approximate = not fitted.plan.is_exact
+        approximate, sources = not fitted.plan.is_exact, (bibliography.PATTERSON_1971, bibliography.SATTERTHWAITE_1946)
         return Allowance(
             Check("independence", True, gist, opinion=BY_NEIGHBOURS if approximate else ""),
             min(rows, self.n),
             self.counting(covariance.terms, rows),
             {"n_effective": min(rows, self.n), "structure": structure},
             wording.paragraph(REML, BY_MODEL, BY_NEIGHBOURS if approximate else ""),
-            (bibliography.PATTERSON_1971, bibliography.SATTERTHWAITE_1946, *[bibliography.VECCHIA_1988] * approximate),
+            (*sources, bibliography.VECCHIA_1988) if approximate else sources,
         )
 
     def _share(self, term: Term, share: float, reach: float) -> str:

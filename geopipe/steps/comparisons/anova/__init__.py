@@ -32,6 +32,7 @@ class Anova(Step):
         "p": "Of F.",
     }
     figure_names = ("data", "null", "pairs")
+    diagnostics = ("null", "anova")
     check_names = ("normality", "equal_variance", "group_sizes")
     example = """
         data: data/iris.csv

@@ -17,10 +17,13 @@ from geopipe.stats.regression.least_squares import anova_table
 from geopipe.stats.regression.linear_model import Estimates
 from geopipe.steps import Check, Inputs, Refusal, Result, Table, Test
 from geopipe.steps.comparisons.anova import pairs_report
+from geopipe.steps.comparisons.shared.answers import Comparison, differing_pairs
 from geopipe.steps.comparisons.shared.samples import MOST_PAIRED_SAMPLES, Samples, nested, samples_of, too_many_pairs
 from geopipe.steps.kit import assumptions
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.assumptions import Opinion
 from geopipe.steps.kit.sample_means import sample_means
+from geopipe.steps.kit.stated import Stated
 
 
 def compare_means(data: Inputs, pooled: bool) -> Result:
@@ -66,11 +69,21 @@ def _report(name: str, samples: Samples, means: Means, eta2: float | None, poole
         result.notes.append(too_many_pairs(len(samples.names)))
     else:
         _add_pairs(result, samples, means.pairs(alpha), pooled, alpha)
+    result.answer = _answer(samples, each, result.values.get("pairs", {}), alpha)
     return result
 
 
-def _add_pairs(result: Result, samples: Samples, pairs: Pairs, pooled: bool, alpha: float) -> None:
+def _answer(samples: Samples, means: Estimates, nested_pairs: dict[str, dict[str, Any]], alpha: float) -> Answer:
+    comparison = Comparison.of(samples, "mean", means.values.tolist(), means.errors.tolist())
+    pairs = [pair for others in nested_pairs.values() for pair in others.values()]
+    if len(pairs) == 1:
+        difference = Stated(pairs[0]["difference"], pairs[0]["ci"], alpha, samples.unit)
+        return comparison.two(difference.value > 0, "two-sided", difference)
+    said = differing_pairs(sum(pair["p"] <= alpha for pair in pairs), len(pairs)) if pairs else ""
+    return comparison.several(int(means.values.argmin()), int(means.values.argmax()), said)
 
+
+def _add_pairs(result: Result, samples: Samples, pairs: Pairs, pooled: bool, alpha: float) -> None:
     names, method = samples.pair_names(), "Tukey's method" if pooled else "the Games-Howell method"
     records = pairs_report.records(pairs, samples)
     result.values["pairs"] = nested(names, records)
@@ -91,7 +104,9 @@ def _checks(
         if not layout.squares.all():
             return ""
         statistic, null = layout.welch() if pooled else layout.fisher()
-        name = "Welch's test, which allows for that," if pooled else "With `variance: equal`, the test"
+        name = (
+            "Welch's test, which allows for that," if pooled else "Fisher's test, which takes the variances as equal,"
+        )
         return assumptions.opinion(name, null.sf(statistic), alpha)
 
     if pooled:
@@ -104,17 +119,16 @@ def _checks(
         ]
     sizes = Check("group_sizes", True, "The groups are large enough for Welch's test.")
     if layout.welch_is_liberal:
-        gist = (
-            f"With {len(summaries):,} groups of as few as {layout.sizes.min()} rows, Welch's test rejects too readily"
-        )
-        sizes = assumptions.failed("group_sizes", gist, "", by_other_test)
+        figures = f"{len(summaries):,} groups, of as few as {layout.sizes.min()} rows"
+        gist, consequence = "The groups are many and small", "Welch's test rejects too readily"
+        sizes = assumptions.failed("group_sizes", gist, figures, by_other_test, consequence)
     return [assumptions.normality(samples.by_phrase(), by_ranks), sizes]
 
 
 def _sums_table(sums: dict[str, dict[str, Any]], pooled: bool) -> Table:
     names = ("Between groups", "Within groups", "Total")
     rows = [(name, *part.values()) for name, part in zip(names, sums.values(), strict=True)]
-    caption = "Sums of squares." + " Welch's F is not the ratio of these mean squares." * (not pooled)
+    caption = "Sums of squares." if pooled else "Sums of squares. Welch's F is not the ratio of these mean squares."
     return Table.of_rows("anova", caption, ["Source", "Sum of squares", "df", "Mean square"], rows)
 
 

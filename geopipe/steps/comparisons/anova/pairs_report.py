@@ -53,7 +53,7 @@ def table(names: Names, found: Records, method: str, alpha: float) -> Table:
     )
     errors = dict.fromkeys(headings[2:5], [(row[4] - row[3]) / 4 for row in rows])
     caption = f"First mean minus second. Intervals and p hold for all pairs together, by {method}."
-    caption += " The clearest differences come first." * (len(names) > MOST_DRAWN)
+    caption += " The clearest differences come first." if len(names) > MOST_DRAWN else ""
     return Table.of_rows("pairs", caption, headings, rows, errors=errors, p_values=["p"], inferred=headings[3:5])
 
 
@@ -68,7 +68,7 @@ def figure(names: Names, pairs: Pairs, samples: Samples, method: str, alpha: flo
                 basics.segments((middle - reach)[rows], y[rows], (middle + reach)[rows], y[rows], color=color)
             )
             layers.append(Points(middle[rows], y[rows], color, label, hollow=color == "muted", size=5))
-    x = Axis(f"Difference in mean {samples.columns[0].title}" + f" ({samples.unit})" * bool(samples.unit))
+    x = Axis(f"Difference in means ({samples.unit})" if samples.unit else "Difference in means")
     labels = [" − ".join(_shortened(name) for name in names[at]) for at in shown]
     rows_axis = Axis(low=-0.6, high=len(shown) - 0.4, reverse=True, ticks={})
     # The names have a panel of their own, since two of them are too long for a tick.
@@ -76,8 +76,11 @@ def figure(names: Names, pairs: Pairs, samples: Samples, method: str, alpha: flo
     key = Panel(
         [Texts(np.ones(len(y)), y, labels, side="left")], Axis(low=0, high=1), rows_axis, frame=False, width=share
     )
-    caption = f"Differences between means, with simultaneous {wording.level(alpha)} intervals by {method}."
-    caption += f" These are the {len(shown)} clearest of {len(names):,}." * (len(shown) < len(names))
+    caption = (
+        f"Differences in mean {samples.columns[0].title}, with simultaneous {wording.level(alpha)} intervals by "
+        f"{method}."
+    )
+    caption += f" These are the {len(shown)} clearest of {len(names):,}." if len(shown) < len(names) else ""
     return Figure(
         caption, [key, Panel(layers, x, rows_axis)], columns=2, aspect=0.12 + 0.055 * len(shown), inferential=True
     )

@@ -73,6 +73,21 @@ class Samples:
         text = wording.exact(value) if measured else wording.rounded(value, float(column.values.std()) / 10)
         return wording.with_unit(text, column.unit)
 
+    def in_original_units(self, value: float, error: float | None = None) -> str:
+        """A mean or a median of transformed samples, taken back."""
+        from geopipe.dataset import lineage
+
+        column = self.columns[0]
+        step = error or float(column.values.std()) / 10
+        middle, beside = lineage.to_original(column, [value, value + step]).tolist()
+        return wording.with_unit(
+            wording.rounded(middle, abs(beside - middle)), (lineage.original(column) or column).unit
+        )
+
+    def given(self, value: float) -> str:
+        """A value that the recipe gives, with its unit."""
+        return wording.with_unit(wording.exact(value), self.unit)
+
     def as_ratio(self, difference: float, ci: Sequence[float | None]) -> dict[str, Any]:
         """`ratio` and `ratio_ci` of the geometric means, if the samples are logarithms to one base; else nothing."""
         from geopipe.dataset import lineage
@@ -100,20 +115,23 @@ class Samples:
             **({"SD": spreads} if spreads else {"Censored": [int(c.censored.sum()) for c in self.columns]}),
             "SE": means.errors.tolist(),
         }
-        if all(originals := [lineage.original(column) for column in self.columns]) and originals[0]:
-            unit = f" ({originals[0].unit})" * bool(originals[0].unit)
-            columns[f"{lineage.mean_name(self.columns[0]).capitalize()}{unit or ' (original units)'}"] = [
-                float(lineage.to_original(column, mean))
-                for column, mean in zip(self.columns, means.values, strict=True)
-            ]
         errors: dict[str, Any] = {heading: columns["SE"] for heading in ("Mean", "SD", "SE") if heading in columns}
-        return Table(
-            "samples", f"The samples{f', in {self.unit}' * bool(self.unit)}.", columns, errors, inferred=["SE"]
-        )
+        if all(originals := [lineage.original(column) for column in self.columns]) and originals[0]:
+            heading = f"{lineage.mean_name(self.columns[0]).capitalize()} ({originals[0].unit or 'original units'})"
+            back = [
+                lineage.to_original(column, [mean, mean + error]).tolist()
+                for column, mean, error in zip(self.columns, means.values, means.errors, strict=True)
+            ]
+            columns[heading] = [mean for mean, _ in back]
+            errors[heading] = [abs(beside - mean) for mean, beside in back]
+        caption = f"The samples, in {self.unit}." if self.unit else "The samples."
+        return Table("samples", caption, columns, errors, inferred=["SE"])
 
     def called(self, name: str) -> str:
-        """A sample in a sentence. A level that is a number takes its column's name, as in "Month 5"."""
-        return f"{self.group.title} {name}" if self.group is not None and name.lstrip("-")[:1].isdigit() else name
+        """A sample in a sentence."""
+        from geopipe.steps.kit.stated import level_name
+
+        return name if self.group is None else level_name(name, self.group.title)
 
     @property
     def second(self) -> str:
@@ -151,7 +169,9 @@ class Samples:
         across = "" if self.group is None else self.group.title
         panel = samples.box_panel(self.columns, self.names, self.colors, y, across, self.rows)
         panel.layers += extra
-        caption = f"{self.subject}. {samples.BOX_CAPTION}"
+        sizes = [f"{len(column):,}" for column in self.columns]
+        size = wording.equals("n", wording.listing(sizes) if len(sizes) < 5 else f"{sum(map(len, self.rows)):,}")
+        caption = f"{self.subject} ({size}). {samples.BOX_CAPTION}"
         caption += " Censored cells stand at their limits, in the boxes too." if self.censored else ""
         if not paired:
             return Figure(caption, [panel], aspect=0.5)
@@ -205,6 +225,8 @@ def samples_of(data: Inputs) -> Samples:
 class SampleTest(Step):
     """A test of samples that are either the levels of a group, or columns."""
 
+    diagnostics = ("null",)
+
     column: str | None = Field(None, description="The measurements.")
     group: str | None = Field(None, description="The column whose levels are compared.")
     levels: Names | None = Field(None, description="Which levels, in order: a difference is first minus second.")
@@ -219,8 +241,8 @@ class SampleTest(Step):
     def _samples_are_named(self) -> Self:
         given = (bool(self.column), bool(self.group), bool(self.columns))
         if given not in ([(True, False, False)] if self.one_sample else [(True, True, False), (False, False, True)]):
-            extra = ", or `column` with `mean`" * ("mean" in type(self).model_fields)
-            extra += ", or `column` with `median`" * ("median" in type(self).model_fields)
+            centres = [name for name in ("mean", "median") if name in type(self).model_fields]
+            extra = "".join(f", or `column` with `{name}`" for name in centres)
             raise ValueError(f"Give `column` with `group`, or `columns`{extra}.")
         if self.levels and (not self.group or len(self.levels) < 2):
             raise ValueError("`levels` names two or more levels of `group`.")

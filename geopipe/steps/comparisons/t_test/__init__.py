@@ -69,4 +69,4 @@ class TTest(SampleTest):
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.comparisons.t_test.analysis import Question
 
-        return Question(self.test_name, self.mean, self.paired, self.variance == "equal", self.alternative).answer(data)
+        return Question(self.test_name, self.mean, self.paired, self.variance == "equal", self.alternative).result(data)

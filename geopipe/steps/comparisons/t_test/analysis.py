@@ -20,10 +20,13 @@ from geopipe.stats.description.summary import Moments
 from geopipe.stats.probability.distributions import T, critical
 from geopipe.stats.regression.linear_model import Estimate, Estimates
 from geopipe.steps import Check, Inputs, Refusal, Result, Test
+from geopipe.steps.comparisons.shared.answers import Comparison
 from geopipe.steps.comparisons.shared.samples import NULL_RELATIONS, RELATIONS, Samples, samples_of
 from geopipe.steps.kit import assumptions, bounds
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.assumptions import Opinion
 from geopipe.steps.kit.sample_means import sample_means
+from geopipe.steps.kit.stated import Stated
 from geopipe.steps.kit.substitutes import Link
 
 
@@ -35,7 +38,7 @@ class Question:
     pooled: bool
     alternative: str
 
-    def answer(self, data: Inputs) -> Result:
+    def result(self, data: Inputs) -> Result:
         samples, alpha = samples_of(data), data.alpha
         if samples.censored:
             return self._by_likelihood(data, samples)
@@ -84,7 +87,17 @@ class Question:
                 "data": lambda: self._figure(samples, each, alpha),
                 "null": lambda: null_figure(null, "t", found.t(), alpha, self.alternative),
             },
+            answer=self._answer(samples, each, Stated(found.value, ci, alpha, samples.unit)),
         )
+
+    def _answer(self, samples: Samples, each: Estimates, difference: Stated) -> Answer:
+        means, errors, higher, tested = each.values.tolist(), each.errors.tolist(), difference.value > 0, self.mean
+        if tested is None:
+            return Comparison.of(samples, "mean", means, errors).two(higher, self.alternative, difference)
+        mean = difference.mapped(lambda gap: gap + tested, samples.unit)
+        interval = "" if samples.columns[0].scale == "time" else mean.interval
+        comparison = Comparison(samples, "mean", [mean.text if interval else samples.location(means[0], errors[0])])
+        return comparison.one(higher, self.alternative, tested, interval)
 
     def _single(self, samples: Samples, moments: list[Moments]) -> Array | None:
         """The one sample, or the differences of the pairs; None for two unpaired samples."""
@@ -98,7 +111,7 @@ class Question:
     def _hypotheses(self, samples: Samples) -> tuple[str, str]:
         if self.mean is None:
             return samples.hypotheses("the mean", self.alternative)
-        value = wording.with_unit(wording.exact(self.mean), samples.unit)
+        value = samples.given(self.mean)
         null, alternative = (
             f"the mean of {samples.names[0]} {r[self.alternative]} {value}" for r in (NULL_RELATIONS, RELATIONS)
         )
@@ -112,8 +125,7 @@ class Question:
         difference = wording.estimate(found.value, values["ci"], alpha, samples.unit)
         first = f"The mean of {samples.phrase(0)} is {means[0]}"
         if self.mean is not None:
-            value = wording.with_unit(wording.exact(self.mean), samples.unit)
-            return f"{first}, which differs from {value} by {difference}."
+            return f"{first}, which differs from {samples.given(self.mean)} by {difference}."
         kind = "mean paired difference" if self.paired else "difference"
         finding = f"{first} and {samples.second}, {means[1]}: a {kind} of {difference}."
         if "ratio" in values:
@@ -155,7 +167,7 @@ class Question:
     def _figure(self, samples: Samples, each: Estimates, alpha: float) -> Figure:
         marks = mean_marks(each, alpha)
         if self.mean is not None:
-            marks.append(Rule(y=self.mean, dash="dashed", label="mean under H0"))
+            marks.append(Rule(y=self.mean, dash="dashed", label="tested mean"))
         return samples.figure(*marks, paired=self.paired)
 
 

@@ -1,13 +1,18 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, model_validator
 
 from geopipe import wording
 from geopipe.steps import Classes, Inputs, Names, Needs, Numbers, Refusal, Result, Step
 from geopipe.steps.kit.needs import ANY_SCALE
+
+if TYPE_CHECKING:
+    from geopipe.dataset.variable import Variable
+    from geopipe.steps.kit.results import Level
 
 MOST_GROUPS = 200
 
@@ -100,12 +105,20 @@ class Describe(Step):
         subject = wording.listing(c.title for c in columns) if len(columns) < 5 else f"{len(columns)} columns"
         subject += "" if group is None else f", by {group.title}"
         subject += "" if weights is None else f", weighted by {weights.title}"
+        result = findings.result(found, "" if group is None else group.title, data.alpha)
         return replace(
-            findings.result(found),
+            result,
+            detail=wording.paragraph(result.detail, *_left_out(data)),
             subject=subject if group is not None or weights is not None else "",
             tables=tables,
-            notes=[*notes, *_left_out(data)],
+            notes=notes,
         )
+
+    def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.description.describe.findings import of_levels
+        from geopipe.steps.kit.across_levels import title_of
+
+        return of_levels(levels, title_of(by))
 
 
 def _left_out(data: Inputs) -> list[str]:

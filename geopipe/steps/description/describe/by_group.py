@@ -6,26 +6,25 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from geopipe import wording
-from geopipe.steps.description.describe.sample import Summary
+from geopipe.steps.description.describe.sample import Summary, by_median
 from geopipe.steps.description.describe.summary_tables import ALL, share_of
 from geopipe.steps.kit.results import Table
+from geopipe.steps.kit.stated import level_name
 
 
-def _by_median(one: Summary) -> bool:
-    """Groups that differ can skew the whole, so it is they that count."""
-    return bool(2 * sum(part.values["n"] for part in one.groups if part.skewed) >= one.values["n"] > 0)
-
-
-def sentence(one: Summary) -> str:
+def sentence(one: Summary, group: str) -> str:
     """The lowest and the highest group, with no claim that they differ."""
-    key = "median" if _by_median(one) else "mean"
+    key = "median" if by_median(one.groups) else "mean"
     known = [part for part in one.groups if part.kind == "numbers" and part.values[key] is not None]
     if len(known) < 2 or not one.spread:
         return one.sentence
 
     def stated(part: Summary) -> str:
         text = part.shown(part.values[key]) if key == "median" else _rounded(part, "mean")
-        return f"{wording.with_unit(text, one.column.unit)} in {part.level} ({wording.size(part.values['n'])})"
+        return (
+            f"{wording.with_unit(text, one.column.unit)} in {level_name(part.level, group)} "
+            f"({wording.size(part.values['n'])})"
+        )
 
     low, *_, high = sorted(known, key=lambda part: part.values[key])
     opening = f"{one.column.title} has a {one.weighting}{key} of {stated(low)}"
@@ -60,7 +59,7 @@ def _rows(one: Summary) -> Iterator[list[str | None]]:
             yield row(f"{one.column.title}: {level}", partial(_count, level=level))
         return
     yield row(one.column.heading, lambda part: f"{_centre(part)} ({part.values['n']:,})")
-    if _by_median(one):
+    if by_median(one.groups):
         yield row(f"{one.column.title}: median [quartiles]", _quartiles)
 
 

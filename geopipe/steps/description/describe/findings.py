@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from geopipe import wording
-from geopipe.steps.description.describe import by_group
+from geopipe.steps.description.describe import answers, by_group
 from geopipe.steps.description.describe.sample import Summary
 from geopipe.steps.kit import bibliography
-from geopipe.steps.kit.results import Allowance, Check, Result
+from geopipe.steps.kit.across_levels import doubts
+from geopipe.steps.kit.results import Allowance, Check, Level, Result
 
 IN_CONCLUSION = 3  # columns
-IN_HEADLINE = 42  # words, which leaves room for a caution
 OPENINGS = ("The ", "Neighbouring ")  # of what `dependence` says
 METHODS = {
     "land": (
@@ -39,12 +39,11 @@ METHODS = {
 }
 
 
-def result(found: list[Summary]) -> Result:
-    """Without its tables and notes."""
+def result(found: list[Summary], group: str, alpha: float) -> Result:
+    """Without its tables and notes. `group` is the title of the column of groups, if there is one."""
     parts = [part for one in found for part in (one, *one.groups)]
     told = found[:IN_CONCLUSION]
-    sentences = [by_group.sentence(one) if one.groups else one.sentence for one in told]
-    leading = max(1, sum(len(" ".join(sentences[: at + 1]).split()) <= IN_HEADLINE for at in range(len(told))))
+    sentences = [by_group.sentence(one, group) if one.groups else one.sentence for one in told]
     more = f"The tables give {wording.count(len(found) - len(told), 'more column')}." if found[len(told) :] else ""
     used = {method for part in parts for method in _methods(part)}
     methods = [method for name, method in METHODS.items() if name in used]
@@ -53,12 +52,27 @@ def result(found: list[Summary]) -> Result:
     if allowance.withheld:
         values.setdefault("withheld", "independence")
     return Result(
-        wording.paragraph(*sentences[:leading]),
+        wording.paragraph(*sentences),
         values,
-        detail=wording.paragraph(*sentences[leading:], *(one.detail for one in told if not one.groups), more),
+        detail=wording.paragraph(*(one.detail for one in told if not one.groups), more),
         methodology=wording.paragraph(*(sentence for sentence, _ in methods)),
         references=[reference for _, reference in methods if reference],
         allowance=allowance,
+        answer=answers.of_groups([one.groups for one in found], group) if group else answers.of_columns(found, alpha),
+        kept=found,
+    )
+
+
+def of_levels(levels: Sequence[Level], by: str) -> Result:
+    """The levels of `by`, summed up as groups would be."""
+    columns: dict[str, list[Summary]] = {}
+    for level in levels:
+        for one in level.kept:
+            columns.setdefault(one.column.name, []).append(replace(one, level=level.name))
+    return Result(
+        f"Each of {len(levels):,} {wording.plural(by)} is summarised by itself.",
+        checks=doubts(levels, "independence", "Dependence between rows leaves a mean without its interval in"),
+        answer=answers.of_groups(list(columns.values()), by),
     )
 
 
@@ -106,6 +120,7 @@ def _withheld(failed: dict[str, Check]) -> Check:
     reasons: dict[str, tuple[str, Check]] = {}
     for name, check in failed.items():
         reasons.setdefault(check.remedy, (name, check))
-    why = (_about(name, check.message) if len(failed) > 1 else check.message for name, check in reasons.values())
+    messages = {name: replace(check, remedy="").message for name, check in reasons.values()}
+    why = wording.paragraph(*(_about(name, text) if len(failed) > 1 else text for name, text in messages.items()))
     gist = f"No interval is given for the mean of {wording.listing(failed, 3, 'or')}, as the rows are not independent"
-    return Check("independence", False, gist, remedy=wording.paragraph(*why), withholds=True)
+    return Check("independence", False, gist, opinion=why, remedy=wording.paragraph(*reasons), withholds=True)

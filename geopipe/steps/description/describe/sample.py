@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -70,6 +71,12 @@ class Summary:
     def shown(self, value: float) -> str:
         """One of its quantiles, with as many digits as its spread calls for."""
         return wording.rounded(value, resolution(value, self.spread))
+
+
+def by_median(groups: Sequence[Summary]) -> bool:
+    """Whether most rows are in skewed groups. Groups that differ can skew the whole, so it is they that count."""
+    total = sum(part.values["n"] for part in groups)
+    return bool(2 * sum(part.values["n"] for part in groups if part.skewed) >= total > 0)
 
 
 def resolution(value: float | None, spread: float | None) -> float | None:

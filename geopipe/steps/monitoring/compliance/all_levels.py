@@ -9,6 +9,7 @@ from typing import Any
 from geopipe import wording
 from geopipe.dataset.variable import Variable
 from geopipe.steps import Result, Table
+from geopipe.steps.kit.across_levels import doubts, levels_table
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.compliance.judged import Judged
 from geopipe.steps.monitoring.compliance.limit_figures import every_level
@@ -36,14 +37,14 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
         f"Each mean against its standard, with its upper limit at {confidence}. “Undecided” means that the samples "
         "show neither that it complies nor that it exceeds."
     )
-    checks = overview.doubts(
+    checks = doubts(
         ranked,
         "distribution",
         f"The values do not look {distribution} in",
         "The table gives their verdicts under another `distribution` too.",
     )
-    checks += overview.doubts(ranked, "independence", "Dependence between rows prevents a verdict in")
-    checks += overview.doubts(ranked, "negative_values", "Negative concentrations were taken at face value in")
+    checks += doubts(ranked, "independence", "Dependence between rows prevents a verdict in")
+    checks += doubts(ranked, "negative_values", "Negative concentrations were taken at face value in")
     tiles = [_tile(level) for level in ranked]
     if any(tile.word.endswith("*") for tile in tiles):
         caption += (
@@ -117,4 +118,4 @@ def _table(levels: Sequence[Level], by: Sequence[Variable], confidence: str) -> 
         f"limit is one-sided, at {confidence}. Where nothing was detected there is no mean, and the detection limits "
         "decide."
     )
-    return overview.levels_table(caption, by, levels, columns)
+    return levels_table(caption, by, levels, columns)

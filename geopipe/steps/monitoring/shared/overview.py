@@ -9,9 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from geopipe import wording
-from geopipe.dataset.variable import Variable
 from geopipe.figures.spec import Figure
-from geopipe.steps import Check, Table
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.shared.tiles import Sheet, Tile
 
@@ -107,32 +105,6 @@ def _names(levels: Sequence[Level], shown: int) -> str:
         f"{what}: {wording.listing(sorted(where, key=in_natural_order), MOST_WORDS)}" for what, where in places.items()
     ]
     return "; ".join([*parts, *more])
-
-
-def levels_table(
-    caption: str, by: Sequence[Variable], levels: Sequence[Level], columns: dict[str, list[Any]], **more: Any
-) -> Table:
-    """A row for each level, starting with its labels. A column with nothing in it is left out."""
-    labels = {variable.title: [level.labels[at] for level in levels] for at, variable in enumerate(by)}
-    filled = {
-        f"{heading}′" if heading in labels else heading: cells
-        for heading, cells in columns.items()
-        if any(cell is not None and cell != "" for cell in cells)
-    }
-    return Table("levels", caption, labels | filled, whole=True, **more)
-
-
-def doubts(levels: Sequence[Level], name: str, gist: str, remedy: str = "") -> list[Check]:
-    """One check for the whole step, if that of this name fails in any level. `gist` is followed by their number."""
-    failed = {
-        level.name: check for level in levels for check in level.checks if check.name == name and not check.passed
-    }
-    if not failed:
-        return []
-    remedy = remedy or next(iter(failed.values())).remedy
-    return [
-        Check(name, False, f"{gist} {len(failed):,} of {len(levels):,}", wording.listing(failed, 12), remedy=remedy)
-    ]
 
 
 def effective_rows(levels: Sequence[Level]) -> list[float | None]:

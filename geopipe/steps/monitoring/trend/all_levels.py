@@ -8,6 +8,7 @@ from typing import Any
 from geopipe import wording
 from geopipe.dataset.variable import Variable
 from geopipe.steps import Result, Table
+from geopipe.steps.kit.across_levels import doubts, levels_table
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.shared import overview
 from geopipe.steps.monitoring.shared.tiles import Tile
@@ -47,8 +48,8 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
         finding,
         detail=wording.paragraph(rest_said, detail),
         checks=[
-            *overview.doubts(levels, "independence", "Dependence between rows prevents a decision in"),
-            *overview.doubts(levels, "replaced", "Substitutes for censored cells bear on the result in"),
+            *doubts(levels, "independence", "Dependence between rows prevents a decision in"),
+            *doubts(levels, "replaced", "Substitutes for censored cells bear on the result in"),
         ],
         tables=[_table(ranked, by, alpha, adjust != "none" and tests > 1)],
         figures=figures,
@@ -112,4 +113,4 @@ def _table(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
     if adjusted:
         caption += " The trend follows the adjusted p; the intervals are not adjusted."
     rounding = dict.fromkeys((slope, "From", "To"), errors)
-    return overview.levels_table(caption, by, levels, columns, errors=rounding, p_values=("p", "Adjusted p"))
+    return levels_table(caption, by, levels, columns, errors=rounding, p_values=("p", "Adjusted p"))

@@ -55,6 +55,7 @@ class Correlation(Step):
         "significant": "More columns: how many pairs have `p_adjusted` at or below alpha.",
     }
     figure_names = ("scatter", "null", "matrix")
+    diagnostics = ("null",)
     check_names = ("influence", "skewness", "same_relation")
     example = """
         data: data/plates.csv
@@ -79,7 +80,7 @@ class Correlation(Step):
         return self
 
     def describe_method(self) -> str:
-        partial = ", after regression on the controlled variables" * bool(self.control)
+        partial = ", after regression on the controlled variables" if self.control else ""
         return f"{METHODS[self.method]}{partial}."
 
     def cite(self) -> tuple[str, ...]:

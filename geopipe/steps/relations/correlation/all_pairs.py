@@ -13,6 +13,7 @@ from geopipe.dataset import ancestry
 from geopipe.dataset.column import Array
 from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.kit import bibliography, construction, substitutes
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Check, Result, Table
 from geopipe.steps.relations.correlation.study import Study, doubt, influence
 
@@ -58,6 +59,7 @@ def report(study: Study) -> Result:
         wording.listing(titles) if len(titles) < 5 else f"{len(titles):,} columns",
         checks=[_influence(study, strongest[: min(MOST_CHECKED, int((~np.isnan(found.r)).sum()))]), *failed],
         allowance=allowance,
+        answer=_answer(study, strongest, adjusted),
         methodology="The p-values of a matrix of correlations were adjusted for their number (Holm 1979).",
         references=[bibliography.HOLM_1979],
         tables=[Table("pairs", "Every pair, the clearest first.", columns, p_values=("p", "p (Holm)"))],
@@ -107,11 +109,13 @@ def _finding(study: Study, strongest: Array, adjusted: Array, withheld: int) -> 
             f"{found.n[pair]:,}{p})"
         )
 
-    sentences = [
+    verb = "are" if clear > 1 else "is"
+    count = (
         f"Of {wording.count(tested, 'pair')} tested by {study.coefficient}{study.held}, "
-        f"{f'{clear:,}' if clear else 'none'} {'are' if clear > 1 else 'is'} {'' if clear else 'shown to be '}{sign}"
-        f"correlated at α = {wording.exact(alpha)} after Holm's adjustment."
-    ] * bool(tested)
+        f"{f'{clear:,} {verb}' if clear else 'none is shown to be'} {sign}correlated at α = {wording.exact(alpha)} "
+        "after Holm's adjustment."
+    )
+    sentences = [count] if tested else []
     top = strongest[: min(max(clear, 1), 3)].tolist()
     sentences.append(f"The strongest {'are' if len(top) > 1 else 'is'} {wording.listing(map(detail, top))}.")
 
@@ -120,6 +124,29 @@ def _finding(study: Study, strongest: Array, adjusted: Array, withheld: int) -> 
     if withheld:
         sentences.append(f"No decision is given for {wording.count(withheld, 'pair')}.")
     return " ".join(sentences)
+
+
+def _answer(study: Study, strongest: Array, adjusted: Array) -> Answer:
+    alpha, first = study.data.alpha, int(strongest[0])
+    tested, clear = int((~np.isnan(adjusted)).sum()), int((adjusted <= alpha).sum())
+
+    def r(pair: int) -> str:
+        return wording.equals(study.symbol, wording.fraction(float(study.found.r[pair])))
+
+    figures = r(first)
+    if not np.isnan(adjusted[first]):
+        figures += f", adjusted {wording.p_value(float(adjusted[first]), alpha)}"
+    if not clear:
+        claim = f"no {study.sign}correlation is shown" if tested else "no decision is given"
+        size = f": the closest of {wording.count(len(adjusted), 'pair')} is {_pair(study, first)}"
+        return Answer(wording.capitalised(study.opening(claim)), size, figures)
+    others = [f"{study.direction(pair)} ({r(pair)})" for pair in strongest[1 : min(clear, 3)].tolist()]
+    return Answer(
+        study.opening(f"{study.direction(first)}, the closest relation"),
+        f" {f'of {clear:,}' if clear > 1 else 'and the only one'} shown among {wording.count(tested, 'pair')}",
+        figures,
+        more=f"Next, {wording.listing(others)}." if others else "",
+    )
 
 
 def _influence(study: Study, pairs: Array) -> Check:
@@ -131,5 +158,7 @@ def _influence(study: Study, pairs: Array) -> Check:
     if not failed:
         return Check("influence", True, f"No specimen dominates any of {scope}.")
     first = influence(study, failed[0], len(pairs), f"The correlation of {_pair(study, failed[0])}")
-    others = f"Single specimens also dominate {len(failed) - 1:,} more of {scope}; `method: spearman` resists them."
-    return replace(first, remedy=others) if len(failed) > 1 else first
+    if len(failed) == 1:
+        return first
+    others = f"Single specimens also dominate {len(failed) - 1:,} more of {scope}."
+    return replace(first, opinion=wording.paragraph(first.opinion, others), remedy="`method: spearman` resists them.")

@@ -14,7 +14,9 @@ from geopipe.dataset.column import Column
 from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel
 from geopipe.stats.correlation import association, correlations
 from geopipe.stats.probability.distributions import Interval
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Result
+from geopipe.steps.kit.stated import bracket
 from geopipe.steps.relations.correlation.study import Study, doubt, influence
 from geopipe.steps.relations.shared import coefficients
 
@@ -32,9 +34,8 @@ def report(study: Study) -> Result:
     if test.p is not None and not study.censored:
         ci = association.fisher_interval(r, effective - controls, study.method, data.alpha, study.alternative)
     values: dict[str, Any] = {"r": r, "r2": r * r, "ci": ci}
-    reach = (
-        wording.inferred(f"{wording.level(data.alpha)} interval {_span(r, ci)}; ") if ci and abs(r) < 1 - 1e-14 else ""
-    )
+    interval = f"{wording.level(data.alpha)} interval {_span(r, ci)}" if ci and abs(r) < 1 - 1e-14 else ""
+    reach = wording.inferred(f"{interval}; ") if interval else ""
     held = f"{study.held}," if study.held else ""
     size = wording.size(int(found.n[0]))
     if study.censored:
@@ -62,7 +63,21 @@ def report(study: Study) -> Result:
     figures: dict[str, Callable[[], Figure]] = {"scatter": lambda: _scatter(study)}
     if not np.isnan(found.p[0]):
         figures["null"] = lambda: coefficients.null_of(found, study.method, data.alpha, study.alternative, controls)
-    return Result(finding, values, f"{x.title} and {y.title}", test, checks, figures=figures, allowance=allowance)
+    subject, answer = f"{x.title} and {y.title}", _answer(study, _shown(r, r, ci), interval)
+    return Result(finding, values, subject, test, checks, figures=figures, allowance=allowance, answer=answer)
+
+
+def _answer(study: Study, r: str, interval: str) -> Answer:
+    (x, y), size = study.data.columns(), wording.size(int(study.found.n[0]))
+    coefficient = f"{wording.equals(study.symbol if study.method == 'pearson' else study.coefficient, r)}"
+    unproven = f"no {study.sign}correlation between {x.title} and {y.title} is shown"
+    return Answer(
+        study.opening(study.direction(0)),
+        figures=bracket(f"{coefficient}, {interval}" if interval else coefficient, size),
+        unproven=wording.capitalised(study.opening(unproven)),
+        estimate=f"{study.coefficient} is {r}",
+        estimate_figures=bracket(interval, size),
+    )
 
 
 def _shown(value: float, r: float, ci: Interval | None) -> str:
@@ -89,7 +104,10 @@ def _axis(study: Study, column: Column) -> Axis:
 def _scatter(study: Study) -> Figure:
     (x, y), color, r = study.data.columns(), study.data.optional("color"), float(study.found.r[0])
     layers: list[Layer] = basics.mark_censored(basics.points(study.values[0], study.values[1], color), x, y)
-    caption = f"{y.title} against {x.title}{study.held}, for which {study.coefficient} = {wording.fraction(r)}."
+    size = wording.size(int(study.found.n[0]))
+    caption = (
+        f"{y.title} against {x.title}{study.held} ({wording.equals(study.coefficient, wording.fraction(r))}, {size})."
+    )
     if study.method == "pearson":
         means, spreads = np.nanmean(study.values, axis=1), np.nanstd(study.values, axis=1, ddof=1)
         outline = means + ellipses.radius(0.05) * spreads * ellipses.outlines(np.array([r]), 90)[0]

@@ -51,13 +51,27 @@ class Study:
 
     @property
     def coefficient(self) -> str:
-        return f"{OWNERS[self.method]} {'partial ' * bool(self.controls)}{self.symbol}"
+        return f"{OWNERS[self.method]} {'partial ' if self.controls else ''}{self.symbol}"
 
     @property
     def held(self) -> str:
         """Such as ", with Depth held fixed", or nothing."""
         titles = [column.title for column in self.data.columns("control")]
         return f", with {wording.listing(titles, 4)} held fixed" if titles else ""
+
+    @property
+    def sign(self) -> str:
+        """Such as "positive ", for a one-sided test."""
+        return {"less": "negative ", "greater": "positive "}.get(self.alternative, "")
+
+    def direction(self, pair: int) -> str:
+        """Such as "Zn rises with Cu"."""
+        x, y = (self.data.columns()[ends[pair]].title for ends in (self.found.first, self.found.second))
+        return f"{y} {'rises' if self.found.r[pair] > 0 else 'falls'} with {x}"
+
+    def opening(self, clause: str) -> str:
+        """The clause as the start of a sentence, after any columns that were held fixed."""
+        return f"{wording.capitalised(self.held.removeprefix(', '))}, {clause}" if self.held else clause
 
 
 def correlate(data: Inputs, method: str, alternative: str) -> Study:

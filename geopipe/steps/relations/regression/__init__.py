@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from geopipe import limits
+from geopipe import limits, wording
 from geopipe.fields import Model
 from geopipe.steps import Color, Inputs, ListOf, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
@@ -71,7 +71,8 @@ class Regression(Step):
         "intercept_se": "`ols`, `york`: the intercept's standard error.",
         "r2_adjusted": "`ols`: r² adjusted for the number of rows.",
         "residual_sd": "`ols`: the scatter about the line.",
-        "anova": "`ols`: `ss`, `df` and `ms` for `model`, `error` and `total`.",
+        "anova": "`ols`, `rma`: `ss`, `df` and `ms` for `model`, `error` and `total`; for `rma`, of the distances "
+        "along the line and from it, with x scaled to the spread of y.",
         "n_effective": "Where the rows may depend on each other: the number of independent rows that they are worth.",
         "ordinary": "`ols` on dependent rows: `slope`, `intercept` and `slope_ci` of the "
         "line that weighs every row alike.",
@@ -89,6 +90,7 @@ class Regression(Step):
         "power_law": "For logarithms on both axes: `a` and `b` in y = a·x^b.",
     }
     figure_names = ("fit", "residuals", "null")
+    diagnostics = ("residuals", "null", "anova", "misfits")
     check_names = (
         "linearity",
         "normality",
@@ -153,14 +155,14 @@ class Regression(Step):
         return "rma" if self.method == "sma" else self.method
 
     def describe_method(self) -> str:
-        resampled = " Percentile intervals come from resampling rows (Efron and Tibshirani 1993)."
-        return METHODS[self.kind] + resampled * bool(self.bootstrap)
+        resampled = "Percentile intervals come from resampling rows (Efron and Tibshirani 1993)."
+        return wording.paragraph(METHODS[self.kind], resampled if self.bootstrap else "")
 
     def cite(self) -> tuple[str, ...]:
         own = {"ols": (), "theil_sen": (bibliography.SEN_1968,), "york": (bibliography.YORK_2004,)}.get(
             self.kind, (bibliography.WARTON_2006,)
         )
-        return own + (bibliography.EFRON_1993,) * bool(self.bootstrap)
+        return (*own, bibliography.EFRON_1993) if self.bootstrap else own
 
     def needs(self) -> Needs:
         y = Numbers(bounds="ranks" if self.kind == "theil_sen" else "logarithms" if self.kind == "ols" else None)

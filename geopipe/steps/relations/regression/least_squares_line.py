@@ -97,7 +97,7 @@ def _compare_scales(line: FittedLine, found: Generalised, data: Inputs) -> None:
         Check(
             "scales_agree",
             False,
-            "The broad relation differs from the fine-scale one, which is the one fitted and tested",
+            "This is the relation between near rows, and the broad one differs",
             f"Hausman's test, {wording.p_value(gap.p())}",
             f"both count: across all the rows the slope is {broad_text}, and between near rows it is {fine_text}",
         )
@@ -117,7 +117,9 @@ def predict(
         if "original" in one:
             one["original"] = {"x": float(lineage.to_original(x, point))} | one["original"]
     line.values["predictions"] = [{"x": point} | one for one, point in zip(found, at.tolist(), strict=True)]
-    sentence, table = predictions.describe(found, predictions.setting(x, at[0]), predictions.place(x, at), y, alpha)
+    where = predictions.setting(x, at[0])
+    sentence, table = predictions.describe(found, where, predictions.place(x, at), y, alpha)
+    line.prediction = predictions.briefly(found, where, y)
     line.sentences.append(sentence)
     line.tables.append(table)
     line.checks.append(predictions.extrapolation([predictions.beyond(x, at)]))

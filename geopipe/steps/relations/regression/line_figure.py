@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from geopipe import wording
 from geopipe.charts import basics, fits
 from geopipe.figures.spec import Figure, Line, Panel, Points
 from geopipe.steps.kit.inputs import Inputs
@@ -20,7 +21,7 @@ def line_figure(data: Inputs, line: FittedLine, method: str, show_residuals: boo
     at, predicted = ([one[key] for one in line.values.get("predictions", ())] for key in "xy")
     grid = np.linspace(min([x.values.min(), *at]), max([x.values.max(), *at]), 80)
     layers = line.backdrop(grid) if line.backdrop else []
-    caption = f"{y.title} against {x.title}, with the line fitted by {NAMES[method]}."
+    caption = f"{y.title} against {x.title} ({wording.size(data.n)}), with the line fitted by {NAMES[method]}."
     misfits = show_residuals and data.n <= MOST_MISFITS
     if misfits:
         layers.append(fits.misfit_layer(method, x.values, y.values, slope, intercept))
@@ -34,10 +35,10 @@ def line_figure(data: Inputs, line: FittedLine, method: str, show_residuals: boo
     if method == "york":
         label += f"; {line.quality}"
     fitted = Line(ends, intercept + slope * ends, "alert" if color is None else "ink", label)
-    # Small points leave short error bars in view.
-    points = basics.points(x.values, y.values, color, size=3.5 * (method == "york" and data.n < 300))
+    has_bars = method == "york" and data.n < 300  # small points, drawn last, leave short error bars in view
+    points = basics.points(x.values, y.values, color, size=3.5 if has_bars else 0)
     marks = basics.mark_censored(points, x, y)
-    layers += [fitted, *marks] if method == "york" and data.n < 300 else [*marks, fitted]
+    layers += [fitted, *marks] if has_bars else [*marks, fitted]
     if line.broad:
         layers.append(Line(ends, line.broad[1] + line.broad[0] * ends, "ink", "broad relation", "dashed"))
     if at:

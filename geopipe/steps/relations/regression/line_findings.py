@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from geopipe import wording
 from geopipe.dataset.column import Column
 from geopipe.errors import Refusal
 from geopipe.stats.regression import line_bootstrap
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Table
 from geopipe.steps.relations.shared.lines import NAMES, FittedLine, rate, scaled, slope_text
 from geopipe.steps.relations.shared.power_law import power_law
+from geopipe.steps.relations.shared.slope_answer import against_value, slope_answer
 
 TERMS = ("slope", "intercept")
+EXACT = "The points lie exactly on the line, as if one column were calculated from the other."
 
 
 def rounded(line: FittedLine, key: str) -> str:
@@ -49,7 +53,28 @@ def slope_sentence(line: FittedLine, data: Inputs, method: str) -> str:
     sentence = (
         f"The slope of {y.title} on {x.title} is {shown}, by {NAMES[method]} ({wording.size(data.n)}, {quality})."
     )
-    return sentence + " The points lie exactly on this line; was one column calculated from the other?" * line.exact
+    return wording.paragraph(sentence, EXACT if line.exact else "")
+
+
+def answer(line: FittedLine, data: Inputs, tested: float | None) -> Answer:
+    """`tested` is the value that `slope_test` was given, if any."""
+    values, alpha = line.values, data.alpha
+    slope, rises = values["slope"], values.get("tau", values["slope"]) > 0
+    found = slope_answer(
+        slope, None if line.exact else values["slope_ci"], rises, data.column("x"), data.column("y"), alpha
+    )
+    if line.exact:
+        return replace(found, more=EXACT)
+    if "axis_share" in values and line.test and (line.test.p or 0) > alpha:  # such a slope has no meaning
+        return replace(
+            found, estimate=f"the correlation is {wording.fraction(values['r'])}", estimate_figures=wording.size(data.n)
+        )
+    if tested is None or (p := values["slope_test"]["p"]) is None:
+        return replace(found, more=line.prediction)
+    phrase, sentence = against_value(slope, tested, p, alpha)
+    if data.level:  # the levels of `by` are summed up by their claims alone
+        return replace(found, claim=f"{found.claim} {phrase}")
+    return replace(found, more=sentence)
 
 
 def in_original_units(line: FittedLine, x: Column, y: Column) -> str:
@@ -76,7 +101,7 @@ def slope_test(line: FittedLine, value: float, alpha: float) -> str:
         )
     line.values["slope_test"] = {"p": p, "reject": p <= alpha}
     evidence = "" if line.exact else f" ({wording.p_value(p, alpha)})"
-    return f"{subject} is {'not ' * (p > alpha)}rejected{evidence}."
+    return f"{subject} is {'not rejected' if p > alpha else 'rejected'}{evidence}."
 
 
 def bootstrap(line: FittedLine, data: Inputs, method: str, resamples: int) -> str:
@@ -97,9 +122,8 @@ def bootstrap(line: FittedLine, data: Inputs, method: str, resamples: int) -> st
         raise Refusal("No resample of these rows has a line.", "bootstrap")
     slope_ci, intercept_ci = np.quantile(lines, [alpha / 2, 1 - alpha / 2], axis=0, method="weibull").T.tolist()
     line.values["bootstrap"] = {"slope_ci": slope_ci, "intercept_ci": intercept_ci}
-    lost = f"; {resamples - len(lines):,} had no line" * (len(lines) < resamples)
-    doubt = ", which is likely to be too narrow with so few rows" * (data.n < 20)
-
+    lost = f"; {resamples - len(lines):,} had no line" if len(lines) < resamples else ""
+    doubt = ", which is likely to be too narrow with so few rows" if data.n < 20 else ""
     factor = rate(data.column("x"), data.column("y"))[0]
     span = wording.span(factor * line.values["slope"], scaled(slope_ci, factor))
     return f"The bootstrap ({resamples:,} resamples{lost}) gives the slope an interval of {span}{doubt}."

@@ -13,7 +13,13 @@ from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Test
 from geopipe.steps.relations.regression.line_checks import line_checks
 from geopipe.steps.relations.regression.options import LineOptions
+from geopipe.steps.relations.shared.anova_table import sums_table
 from geopipe.steps.relations.shared.lines import FittedLine, hypotheses
+
+SUMS = (
+    "Sums of squares, in the units of y, of the points' places along the line and of their distances from it. The "
+    "ratio of these mean squares is large even for unrelated data, so it is no test."
+)
 
 
 def fit_line(options: LineOptions, data: Inputs) -> FittedLine:
@@ -37,6 +43,11 @@ def fit_line(options: LineOptions, data: Inputs) -> FittedLine:
     if method == "ma" and x.unit and y.unit and x.unit != y.unit:
         units = wording.listing([x.unit, y.unit])
         sentences.append(f"The major axis depends on the choice of units ({units}); the reduced major axis does not.")
+    tables = []
+    if method == "rma":
+        along, across = (scatter.yy * share for share in (values["axis_share"], 1 - values["axis_share"]))
+        values["anova"] = least_squares.anova_table(along, 1, across, data.n - 2)
+        tables.append(sums_table(values["anova"], ("Along the line", "From the line", "Total"), SUMS))
     return FittedLine(
         values,
         test,
@@ -45,6 +56,7 @@ def fit_line(options: LineOptions, data: Inputs) -> FittedLine:
         lambda: null_figure(found.null, "F", scatter.statistic, data.alpha, "greater"),
         sentences,
         claims,
+        tables,
         allowance=modelled.allowance,
         exact=fit.perfect,
     )

@@ -51,7 +51,7 @@ def fit_line(options: LineOptions, data: Inputs) -> FittedLine:
         [],
         (lambda value: widening.p(slopes.p(value))) if widening else slopes.p,
         None if widening else lambda: coefficients.null_of(tau, "kendall", alpha),
-        claims=["There are too few rows for the ranks to bound the slope."] * (slope_ci[0] is None),
+        claims=["There are too few rows for the ranks to bound the slope."] if slope_ci[0] is None else [],
         refit=refit,
         allowance=modelled.allowance if modelled else None,
         quality=f"Kendall's τ = {wording.fraction(float(tau.r[0]))}",

@@ -32,5 +32,6 @@ def null_of(
 ) -> Figure:
     symbol, null = ("z", Normal()) if method == "kendall" else ("t", T(_df(found, controls)))
     figure = null_figure(null, symbol, float(found.statistic[0]), alpha, alternative)
-    figure.caption += " This curve is an approximation; p itself comes from permutations." * bool(found.exact[0])
+    if found.exact[0]:
+        figure.caption += " This curve is an approximation; p itself comes from permutations."
     return figure

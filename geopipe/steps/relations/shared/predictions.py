@@ -96,6 +96,15 @@ def describe(
     )
 
 
+def briefly(found: list[dict[str, Any]], where: str, y: Column) -> str:
+    """The first prediction, for a headline."""
+    was, first = lineage.original(y) or y, found[0].get("original", found[0])
+    if was.scale == "time":
+        return f"At {where}, the prediction is {dates.as_text(first['y'])}."
+    value = wording.with_unit(wording.rounded(first["y"], wording.error_of(first["y"], first["pi"])), was.unit)
+    return f"At {where}, the prediction is {value} ({wording.span(first['y'], first['pi'])} for a new observation)."
+
+
 def place(column: Column, at: Array) -> dict[str, Sequence[Any]]:
     """A predictor's column in the table of predictions."""
     return {(lineage.original(column) or column).heading: [value_text(column, value) for value in at]}

@@ -1,0 +1,109 @@
+"""The headline of a comparison of samples, whichever test was used."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from geopipe import wording
+from geopipe.steps.comparisons.shared.samples import Samples
+from geopipe.steps.kit.answer import Answer
+from geopipe.steps.kit.stated import Stated, unlogged
+
+SIDES = {"less": False, "greater": True}  # whether a one-sided test looks for the first to be higher
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Samples with their centres. Logarithms are spoken of in the units that were measured."""
+
+    samples: Samples
+    centre: str  # "mean" or "median"
+    centres: Sequence[str]  # one for each sample, with its unit
+    base: float | None = None  # of the logarithms, where `centres` have been taken back from them
+
+    @staticmethod
+    def of(samples: Samples, centre: str, values: Sequence[float], errors: Sequence[float | None]) -> Comparison:
+        bases = {unlogged(column)[1] for column in samples.columns}
+        base = bases.pop()
+        if bases or base is None:
+            return Comparison(samples, centre, list(map(samples.location, values, errors)))
+        name = "geometric mean" if centre == "mean" else centre
+        return Comparison(samples, name, list(map(samples.in_original_units, values, errors)), base)
+
+    def title(self, at: int = 0) -> str:
+        column = self.samples.columns[at]
+        return unlogged(column)[0].title if self.base else column.title
+
+    def place(self, at: int) -> str:
+        """Such as "in granite"; or "for Cu", where the samples are columns."""
+        return f"for {self.title(at)}" if self.samples.group is None else self.samples.place(at)
+
+    @property
+    def measure(self) -> str:
+        """Such as "in MgO by zone", or "between Cu and Zn"."""
+        if (group := self.samples.group) is not None:
+            return f"in {self.title()} by {group.title}"
+        return f"between {wording.listing(map(self.title, range(len(self.centres))), 3)}"
+
+    def _than(self, higher: bool) -> str:
+        words = ("earlier", "later") if self.samples.columns[0].scale == "time" else ("lower", "higher")
+        if self.samples.group is None:
+            return f"{words[higher]} than {self.title(1)}"
+        return f"{words[higher]} {self.place(0)} than {self.place(1)}"
+
+    def two(self, higher: bool, alternative: str, difference: Stated | None) -> Answer:
+        """`higher` says on which side the first sample lies, and `difference` is the first minus the second."""
+        unproven = f"No difference {self.measure} is shown"
+        if alternative in SIDES:
+            unproven = f"{self.title()} is not shown to be {self._than(SIDES[alternative])}"
+        answer = Answer(
+            f"{self.title()} is {self._than(higher)}",
+            f", with {self.centre}s of {self.centres[0]} and {self.centres[1]}",
+            unproven=unproven,
+            estimate=f"the {self.centre} is {self.centres[0]} {self.place(0)} and {self.centres[1]} {self.place(1)}",
+        )
+        if difference is None:
+            return answer
+        signed, size = difference, difference.unsigned()
+        if self.base:
+            signed, size = signed.as_factor(self.base), size.as_factor(self.base)
+        figures = f"{'ratio' if self.base else 'difference'} {replace(signed, unit=None).text}"
+        answer = replace(answer, estimate_figures=f"{figures}, {signed.interval}" if signed.interval else figures)
+        if not difference.value or (difference.value > 0) != higher:  # tied ranks can differ with no shift
+            return answer
+        return replace(answer, size=f", by {'a factor of ' if self.base else ''}{size.text}", figures=size.interval)
+
+    def several(self, lowest: int, highest: int, pairs: str) -> Answer:
+        """`pairs` is a short sentence on how many of them differ."""
+        low, high = (f"{self.centres[at]} {self.place(at)}" for at in (lowest, highest))
+        group, titles = self.samples.group, map(self.title, range(len(self.centres)))
+        return Answer(
+            f"{wording.listing(titles, 3)} differ" if group is None else f"{self.title()} differs by {group.title}",
+            f", from a {self.centre} of {low} to {high}",
+            unproven=f"No difference {self.measure} is shown",
+            estimate=f"the {self.centre}s run from {low} to {high}",
+            more=pairs,
+        )
+
+    def one(self, higher: bool, alternative: str, tested: float, interval: str = "") -> Answer:
+        """For one sample against the value `tested`."""
+        value = self.samples.given(tested)
+        sides = ("under", "over")
+        wanted = f"be {sides[SIDES[alternative]]}" if alternative in SIDES else "differ from"
+        return Answer(
+            f"The {self.centre} of {self.title()} is {sides[higher]} {value}",
+            f", at {self.centres[0]}",
+            interval,
+            f"The {self.centre} of {self.title()} is not shown to {wanted} {value}",
+            f"the sample's {self.centre} is {self.centres[0]}",
+        )
+
+
+def differing_pairs(differing: int, pairs: int) -> str:
+    """Such as "Of the 6 pairs, 2 differ"."""
+    if not differing:
+        return "No single pair is shown to differ."
+    if differing == pairs:
+        return f"All {pairs:,} pairs differ."
+    return f"Of the {pairs:,} pairs, {differing:,} {'differs' if differing == 1 else 'differ'}."

@@ -1,0 +1,52 @@
+"""Parts for a step's `sum_up`: the table of its levels, their failed checks, and the range of a result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from geopipe import wording
+from geopipe.dataset.variable import Variable
+from geopipe.steps.kit.results import Check, Level, Table
+from geopipe.steps.kit.stated import level_name
+
+MOST_LISTED = 3  # of more levels, only the lowest and the highest are named
+
+
+def title_of(by: Sequence[Variable]) -> str:
+    return " / ".join(variable.title for variable in by)
+
+
+def lowest_to_highest(values: dict[str, float], title: str, text: Callable[[str], str]) -> str:
+    """Such as "runs from 2 m in A to 9 m in B, over 6 sites". `values` are by level, and `text` words a level's."""
+    ranked = sorted(values, key=values.__getitem__)
+    if len(ranked) <= MOST_LISTED:
+        return f"is {wording.listing(f'{text(level)} in {level_name(level, title)}' for level in values)}"
+    low, high = (f"{text(level)} in {level_name(level, title)}" for level in (ranked[0], ranked[-1]))
+    return f"runs from {low} to {high}, over {len(ranked):,} {wording.plural(title)}"
+
+
+def levels_table(
+    caption: str, by: Sequence[Variable], levels: Sequence[Level], columns: dict[str, list[Any]], **more: Any
+) -> Table:
+    """A row for each level, starting with its labels. A column with nothing in it is left out."""
+    labels = {variable.title: [level.labels[at] for level in levels] for at, variable in enumerate(by)}
+    filled = {
+        f"{heading}′" if heading in labels else heading: cells
+        for heading, cells in columns.items()
+        if any(cell is not None and cell != "" for cell in cells)
+    }
+    return Table("levels", caption, labels | filled, whole=True, **more)
+
+
+def doubts(levels: Sequence[Level], name: str, gist: str, remedy: str = "") -> list[Check]:
+    """One check for the whole step, if that of this name fails in any level. `gist` is followed by their number."""
+    failed = {
+        level.name: check for level in levels for check in level.checks if check.name == name and not check.passed
+    }
+    if not failed:
+        return []
+    remedy = remedy or next(iter(failed.values())).remedy
+    return [
+        Check(name, False, f"{gist} {len(failed):,} of {len(levels):,}", wording.listing(failed, 12), remedy=remedy)
+    ]
