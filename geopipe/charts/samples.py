@@ -16,6 +16,7 @@ from geopipe.stats.regression.linear_model import Estimates
 
 BOX_CAPTION = "Boxes span the quartiles, with the median; whiskers reach the last value within 1.5 box lengths."
 MOST_QUANTILES = 1000
+MOST_TRACED = 200_000  # values; to find the rows of more would take ten times as long as to sort them
 MOST_DOTS = 300  # in one box; past it, only the values beyond the whiskers are drawn as points
 
 
@@ -202,6 +203,6 @@ def quantile_panel(values: Array, label: str, logarithms: bool = False) -> Panel
     ends = scores[[0, -1]]
     shown = np.exp if logarithms else np.asarray
     line = Line(ends, shown((q1 + q3) / 2 + ends * (q3 - q1) / 1.349), "muted", width=0.9)
-    rows = np.argsort(values) if n <= MOST_QUANTILES else None
+    rows = np.argsort(values)[ranks] if n <= MOST_TRACED else None
     points = Points(scores, shown(ordered[ranks]), size=3.5 if n > 60 else 0, rows=rows)  # too small for a white edge
     return Panel([line, points], Axis("Normal quantile"), Axis(label, log=logarithms))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy import special
@@ -56,7 +57,34 @@ class Poisson:
         return float(special.gammainc(k, self.mean)) if k > 0 else 1.0
 
 
-Counts = Binomial | Poisson
+@dataclass(frozen=True)
+class Dice:
+    """The total of fair dice, whose sides are numbered from 1."""
+
+    dice: int
+    sides: int
+
+    @property
+    def highest(self) -> int:
+        return self.dice * self.sides
+
+    @cached_property
+    def _chances(self) -> Array:
+        """Of each total from 0. A direct convolution only adds, so the tails keep their digits."""
+        one = np.append(0, np.full(self.sides, 1 / self.sides))
+        return reduce(np.convolve, [one] * self.dice)
+
+    def pmf(self, k: Array) -> Array:
+        return np.asarray(self._chances[k.astype(int)])
+
+    def at_most(self, k: float) -> float:
+        return float(self._chances[: int(k) + 1].sum()) if 0 <= k < self.highest else float(k >= 0)
+
+    def at_least(self, k: float) -> float:
+        return float(self._chances[int(k) :].sum()) if self.dice < k <= self.highest else float(k <= self.dice)
+
+
+Counts = Binomial | Poisson | Dice
 
 
 def chance_between(counts: Counts, low: float, high: float) -> float:

@@ -8,18 +8,23 @@ from geopipe import wording
 from geopipe.steps import Alternative, Classes, Inputs, Needs, Refusal, Result, Step, Test
 from geopipe.steps.comparisons.shared.samples import NULL_RELATIONS, RELATIONS
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.answer import Answer
 
 if TYPE_CHECKING:
+    from geopipe.dataset.column import Array
     from geopipe.figures.spec import Figure
+    from geopipe.steps.kit.stated import Stated
 
 MOST_TRIALS = 10**12
+MOST_DRAWN = 1000
 
 
 class BinomialTest(Step):
     """Test a proportion exactly, from counts or from a column.
 
     The two-sided p is twice the smaller tail, so the test and the interval always agree. R's `binom.test` sums the
-    less likely outcomes instead, which differs when `probability` is not 0.5.
+    less likely outcomes instead, which differs when `probability` is not 0.5. For a column, the figure `running`
+    follows the proportion down the table.
     """
 
     heading = "Binomial test"
@@ -32,7 +37,8 @@ class BinomialTest(Step):
         "critical": "The highest low count and the lowest high count that reject; null where there is none.",
         "p": "Of the number of successes, which is `statistic`.",
     }
-    figure_names = ("data", "null")
+    figure_names = ("data", "running", "null")
+    diagnostics = ("null",)
     example = """
         steps:
           - {type: binomial_test, successes: 59, trials: 100}
@@ -59,6 +65,7 @@ class BinomialTest(Step):
 
     def run(self, data: Inputs) -> Result:
         from geopipe.stats.probability import discrete
+        from geopipe.steps.kit.stated import Stated
 
         residuals, outcome = None, self.success or "success"
         successes, trials = self.successes or 0, self.trials or data.n
@@ -83,7 +90,8 @@ class BinomialTest(Step):
         finding = (
             f"{counted} {successes:,} of {wording.count(trials, 'row' if self.column else 'trial')}, a proportion of "
             f"{proportion}."
-        ) + " With so few, no outcome could reject H0." * (critical == [None, None])
+        )
+        hopeless = critical == [None, None]
         null_words, alternative_words = (
             f"the chance of {outcome} {relations[self.alternative]} {wording.exact(self.probability)}"
             for relations in (NULL_RELATIONS, RELATIONS)
@@ -96,23 +104,51 @@ class BinomialTest(Step):
             return discrete_null_figure(at, null.pmf(at), critical, "count", successes, data.alpha)
 
         p = discrete.p_value(null, successes, self.alternative)
+        figures = {"data": lambda: self._figure(successes / trials, ci, outcome, data.alpha)}
+        if (running := residuals) is not None:
+            figures["running"] = lambda: self._running_figure(running, outcome)
         return Result(
-            finding,
+            wording.paragraph(finding, "With so few, no outcome could reject H0." if hopeless else ""),
             {"proportion": successes / trials, "ci": ci, "trials": trials, "critical": critical},
             outcome if self.column else f"{successes:,} of {trials:,}",
             Test("Exact binomial test", null_words, alternative_words, p, "count", successes),
-            figures={
-                "data": lambda: self._figure(successes / trials, ci, outcome, data.alpha),
-                "null": null_distribution,
-            },
+            figures=figures | {"null": null_distribution},
             residuals=residuals,
+            answer=self._answer(outcome, Stated(successes / trials, ci, data.alpha), trials),
         )
+
+    def _answer(self, outcome: str, proportion: Stated, trials: int) -> Answer:
+        value = wording.exact(self.probability)
+        wanted = {"less": "be under", "greater": "be over"}.get(self.alternative, "differ from")
+        return Answer(
+            f"The chance of {outcome} is {'over' if proportion.value > self.probability else 'under'} {value}",
+            f": the proportion is {proportion.text}",
+            f"{proportion.interval}; {wording.size(trials)}",
+            f"The chance of {outcome} is not shown to {wanted} {value}",
+            f"the proportion is {proportion.text}",
+        )
+
+    def _running_figure(self, hits: Array, outcome: str) -> Figure:
+        import numpy as np
+
+        from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Rule
+
+        # The proportion moves fastest at the start, so a long run keeps more of its early points.
+        spaced = (spacing(1, len(hits), MOST_DRAWN) for spacing in (np.linspace, np.geomspace))
+        trials = np.union1d(*(np.round(places).astype(int) for places in spaced))
+        layers: list[Layer] = [
+            Rule(y=self.probability, dash="dashed", label="tested chance"),
+            Line(trials, np.cumsum(hits)[trials - 1] / trials, 0, "proportion so far"),
+        ]
+        panel = Panel(layers, Axis("Rows counted", low=0, whole=True), Axis("Proportion"))
+        caption = f"The running proportion of rows with {outcome}, in table order ({wording.size(len(hits))})."
+        return Figure(caption, [panel], aspect=0.45)
 
     def _figure(self, proportion: float, ci: list[float], outcome: str, alpha: float) -> Figure:
         from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Rule
 
         layers: list[Layer] = [
-            Rule(x=self.probability, dash="dashed", label="under H0"),
+            Rule(x=self.probability, dash="dashed", label="tested chance"),
             Line(ci, [0, 0], 0, f"{wording.level(alpha)} interval", width=2, role="interval"),
             Points([proportion], [0], 0, "observed", size=7),
         ]

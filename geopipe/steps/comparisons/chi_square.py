@@ -7,6 +7,7 @@ from pydantic import Field
 from geopipe import wording
 from geopipe.steps import Check, Classes, Inputs, Names, Needs, Result, Step, Table, Test
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.answer import Answer
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
@@ -40,6 +41,7 @@ class ChiSquare(Step):
         "p": "Of χ².",
     }
     figure_names = ("data", "null")
+    diagnostics = ("null",)
     check_names = ("expected_counts",)
     example = """
         data: data/leaflife.csv
@@ -53,8 +55,6 @@ class ChiSquare(Step):
         return Needs({"columns": Classes(least=2, most=2, least_levels=2, most_levels=MOST_LEVELS)}, least_rows=2)
 
     def run(self, data: Inputs) -> Result:
-        import numpy as np
-
         from geopipe.charts.null import null_figure
         from geopipe.dataset.groups import Groups
         from geopipe.stats.comparisons.contingency import Contingency
@@ -78,7 +78,7 @@ class ChiSquare(Step):
                 f"({wording.size(data.n)})."
             )
         elif table.statistic > 1e-9:
-            i, j = divmod(int(np.argmax(table.residuals.round(9))), len(columns))
+            i, j = _clearest_excess(table)
             finding += (
                 f" The clearest excess is of {rows.names[i]} with {columns.names[j]}: "
                 f"{wording.count(int(table.counts[i, j]), 'row')}, where independence would give "
@@ -93,6 +93,7 @@ class ChiSquare(Step):
             both,
             Test("Pearson's chi-square test", *hypotheses, null.sf(statistic), "χ²", statistic, null.df),
             [_expected_counts(table, data)],
+            answer=_answer(table, first, second, rows, columns, data.alpha),
             tables=[_cells(table, first, second, rows, columns)],
             figures={
                 "data": lambda: (
@@ -105,6 +106,40 @@ class ChiSquare(Step):
         )
 
 
+def _clearest_excess(table: Contingency) -> tuple[int, int]:
+    row, column = divmod(int(table.residuals.round(9).argmax()), table.counts.shape[1])
+    return row, column
+
+
+def _answer(table: Contingency, first: Column, second: Column, rows: Groups, columns: Groups, alpha: float) -> Answer:
+    from geopipe.steps.kit.stated import Stated
+
+    strength, both = wording.fraction(table.cramers_v), f"{first.title} and {second.title}"
+    unproven = f"No association between {both} is shown"
+    if table.counts.shape != (2, 2):
+        i, j = _clearest_excess(table)
+        return Answer(
+            f"{both} are associated",
+            f", most clearly in that {first.title} {rows.names[i]} goes with {second.title} {columns.names[j]}",
+            wording.equals("Cramér's V", strength),
+            unproven,
+            f"Cramér's V is {strength}",
+            wording.size(int(table.counts.sum())),
+        )
+    shares = table.counts[:, 0] / table.counts.sum(axis=1)
+    one, other = (wording.percent(share, 2) for share in shares)
+    odds = Stated(*found, alpha) if (found := table.odds_ratio(alpha)) else None
+    return Answer(
+        f"{second.title} is {'more' if shares[0] > shares[1] else 'less'} often {columns.names[0]} where {first.title} "
+        f"is {rows.names[0]} than {rows.names[1]}",
+        f": {one} against {other}",
+        f"odds ratio {odds.text}, {odds.interval}" if odds else "",
+        unproven,
+        f"the share of {columns.names[0]} is {one} where {first.title} is {rows.names[0]}, and {other} where "
+        f"{rows.names[1]}",
+    )
+
+
 def _expected_counts(table: Contingency, data: Inputs) -> Check:
     from geopipe.stats.comparisons.contingency import fisher_exact
 
@@ -113,7 +148,7 @@ def _expected_counts(table: Contingency, data: Inputs) -> Check:
     if least >= 1 and 5 * small <= table.expected.size:
         return Check("expected_counts", True, f"The expected counts are large enough ({figures}).")
     p, draws = fisher_exact(table.counts, data.rng)
-    name = "Fisher's exact test" + f", estimated from {draws:,} random tables," * bool(draws)
+    name = f"Fisher's exact test, estimated from {draws:,} random tables," if draws else "Fisher's exact test"
     return Check(
         "expected_counts",
         False,
@@ -127,7 +162,7 @@ def _expected_counts(table: Contingency, data: Inputs) -> Check:
 def _cells(table: Contingency, first: Column, second: Column, rows: Groups, columns: Groups) -> Table:
     cells: dict[str, Any] = {
         first.title: [name for name in rows.names for _ in columns.names],
-        second.title + "′" * (second.title == first.title): columns.names * len(rows),
+        f"{second.title}′" if second.title == first.title else second.title: columns.names * len(rows),
         "Observed count": table.counts.ravel(),
         "Expected count": table.expected.ravel(),
         "Adjusted residual": table.residuals.ravel(),
@@ -159,7 +194,7 @@ def _figure(counts: Array, across: Column, stacked: Column, bars: Groups, parts:
     ticks = [f"{name} ({size:,})" for name, size in zip([*bars.names, "all"], counts.sum(axis=1), strict=True)]
     panel = Panel(layers, basics.category_axis(ticks, across.title), Axis("Share of rows (%)", low=0, high=100))
     caption = (
-        f"{stacked.title} within each level of {across.title}, with the number of rows. Under H0, every bar would look "
-        "like the last."
+        f"{stacked.title} within each level of {across.title}, with the number of rows. Were they unrelated, every "
+        "bar would look like the last."
     )
     return Figure(caption, [panel], aspect=0.45, legend_title=stacked.title)

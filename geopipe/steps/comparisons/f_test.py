@@ -1,9 +1,16 @@
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from geopipe import wording
 from geopipe.steps import Inputs, Needs, Numbers, Refusal, Result, Test
-from geopipe.steps.comparisons.shared.samples import SampleTest, samples_of
+from geopipe.steps.comparisons.shared.samples import Samples, SampleTest, samples_of
 from geopipe.steps.kit import bibliography
+
+if TYPE_CHECKING:
+    from geopipe.steps.kit.answer import Answer
+    from geopipe.steps.kit.stated import Stated
 
 # Heavy tails distort this test at any sample size, so little departure from normality is let pass.
 NORMALITY_TOLERANCE = 0.003
@@ -43,6 +50,7 @@ class FTest(SampleTest):
         from geopipe.stats.description import summary
         from geopipe.stats.probability import distributions
         from geopipe.steps.kit import assumptions
+        from geopipe.steps.kit.stated import Stated
 
         samples = samples_of(data)
         first, second = (summary.moments(values) for values in samples.values)
@@ -71,8 +79,25 @@ class FTest(SampleTest):
             samples.subject,
             Test("F-test", *samples.hypotheses("the variance", self.alternative), p, "F", ratio, (null.df1, null.df2)),
             [assumptions.normality(samples.by_phrase(), by_brown_forsythe, NORMALITY_TOLERANCE)],
+            answer=self._answer(samples, sds, Stated(ratio, ci, data.alpha)),
             figures={
                 "data": samples.figure,
                 "null": lambda: null_figure(null, "F", ratio, data.alpha, self.alternative),
             },
+        )
+
+    def _answer(self, samples: Samples, sds: list[str], ratio: Stated) -> Answer:
+        from geopipe.steps.comparisons.shared.answers import SIDES, Comparison
+
+        spreads = Comparison(samples, "standard deviation", sds)
+        unproven = f"No difference {spreads.measure('the spread of ')} is shown"
+        if self.alternative in SIDES:
+            unproven = (
+                f"{spreads.title()} is not shown to vary {spreads.than(('less', 'more')[SIDES[self.alternative]])}"
+            )
+        return replace(
+            spreads.two(ratio.value > 1, self.alternative, None),
+            claim=f"{spreads.title()} varies {spreads.than('more' if ratio.value > 1 else 'less')}",
+            figures=f"variance ratio {ratio.text}, {ratio.interval}",
+            unproven=unproven,
         )

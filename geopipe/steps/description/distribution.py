@@ -7,6 +7,7 @@ from pydantic import Field
 from geopipe import wording
 from geopipe.steps import Check, Inputs, Needs, Numbers, Refusal, Result, Step, Test
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.answer import Answer
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from geopipe.stats.description.summary import Moments
 
 MOST_TIED = 0.03  # of the rows
+SKEWED = 0.5
+BETTER = 0.005  # in W. A ratio that hardly varies has the same shape as its logarithm
 
 
 class Distribution(Step):
@@ -35,6 +38,7 @@ class Distribution(Step):
         "p": "Of Shapiro and Wilk's W.",
     }
     figure_names = ("histogram", "quantiles")
+    diagnostics = ("quantiles",)
     example = """
         data: data/meltwater.csv
         steps:
@@ -66,8 +70,24 @@ class Distribution(Step):
         if self.logged:
             values |= {"geometric_mean": float(np.exp(fit.mean)), "geometric_sd": float(np.exp(fit.sd))}
         null, alternative = (f"{column.title} is {word}{self.family}ly distributed" for word in ("", "not "))
+        fitted, (remark, briefly) = self._fitted(column, fit, values), self._remark(column, fit, w, p, data.alpha)
+        skewness = f"skewness{' of the logarithms' if self.logged else ''} {wording.rounded(fit.skewness, 0.1)}"
+        skewed = (
+            f": it trails off to {'high' if fit.skewness > 0 else 'low'} values" if abs(fit.skewness) > SKEWED else ""
+        )
+        answer = Answer(
+            alternative,
+            skewed,
+            skewness,
+            f"No departure of {column.title} from a {self.family} distribution is shown",
+            f"the fit has {fitted}",
+            wording.size(fit.n),
+            briefly,
+        )
         return Result(
-            " ".join([self._fit_sentence(column, fit, values), *self._advice(column, fit, w, p, data.alpha)]),
+            wording.paragraph(
+                f"A {self.family} fit to {column.title} has {fitted} ({wording.size(fit.n)}; {skewness}).", remark
+            ),
             values,
             test=Test("Shapiro-Wilk test", null, alternative, p, "W", w),
             figures={
@@ -76,9 +96,10 @@ class Distribution(Step):
             },
             checks=_substitutes(column) if p <= data.alpha else [],
             residuals=sample,
+            answer=answer,
         )
 
-    def _fit_sentence(self, column: Column, fit: Moments, values: dict[str, Any]) -> str:
+    def _fitted(self, column: Column, fit: Moments, values: dict[str, Any]) -> str:
         import numpy as np
 
         if self.logged:
@@ -93,23 +114,27 @@ class Distribution(Step):
             if column.scale == "time":
                 mean = column.format_numbers(np.round([fit.mean]))[0]
             words = f"a mean of {mean} and a standard deviation of {sd}"
-        skewness = f"skewness{' of the logarithms' * self.logged} {wording.rounded(fit.skewness, 0.1)}"
-        return f"A {self.family} fit to {column.title} has {words} ({wording.size(fit.n)}; {skewness})."
+        return words
 
-    def _advice(self, column: Column, fit: Moments, w: float, p: float, alpha: float) -> list[str]:
+    def _remark(self, column: Column, fit: Moments, w: float, p: float, alpha: float) -> tuple[str, str]:
+        """A sentence on how to read the test, and the same for a headline."""
         import numpy as np
 
         from geopipe.stats.description.normality import shapiro_wilk
 
         if p > alpha:
-            return ["So few values could show only a gross departure from it."] * (fit.n < 20)
+            return "So few values could show only a gross departure from it." if fit.n < 20 else "", ""
         if w > 0.99:
-            return ["The departure from it is slight, and shows only because there are so many values."]
+            return (
+                "The departure from it is slight, and shows only because there are so many values.",
+                "The departure is slight.",
+            )
         if not self.logged and fit.skewness > 0 and column.values.min() > 0 and column.scale == "ratio":
             log_w, log_p = shapiro_wilk(np.log(column.values))
-            if log_w > w:
-                return [f"A lognormal fits better (W = {wording.fraction(log_w)}, {wording.p_value(log_p, alpha)})."]
-        return []
+            if log_w > w + BETTER:
+                figures = f"W = {wording.fraction(log_w)}, {wording.p_value(log_p, alpha)}"
+                return f"A lognormal fits better ({figures}).", "A lognormal fits better."
+        return "", ""
 
     def _histogram(self, column: Column, fit: Moments) -> Figure:
         import numpy as np
@@ -124,8 +149,12 @@ class Distribution(Step):
         x = np.linspace(min(places[0], fit.mean - 2.5 * fit.sd), max(places[-1], fit.mean + 2.5 * fit.sd), 200)
         counts = Normal(fit.mean, fit.sd).pdf(x) * fit.n * np.median(np.diff(places))
         panel.layers.append(Line(np.exp(x) if self.logged else x, counts, "alert", f"{self.family} fit", width=1.6))
-        scale = " On this logarithmic axis it is a bell curve." * self.logged
-        return Figure(f"{column.title}, with the fitted {self.family} distribution.{scale}", [panel], aspect=0.45)
+        scale = " On this logarithmic axis it is a bell curve." if self.logged else ""
+        return Figure(
+            f"{column.title} ({wording.size(fit.n)}), with the fitted {self.family} distribution.{scale}",
+            [panel],
+            aspect=0.45,
+        )
 
     def _quantiles(self, column: Column, sample: Array) -> Figure:
         from geopipe.charts import basics, samples
@@ -136,7 +165,9 @@ class Distribution(Step):
         caption = (
             f"{column.title} against normal quantiles. A {self.family} sample follows the line, which runs through the "
             "quartiles."
-        ) + " Where points crowd, only some are drawn." * (len(sample) > samples.MOST_QUANTILES)
+        )
+        if len(sample) > samples.MOST_QUANTILES:
+            caption += " Where points crowd, only some are drawn."
         return Figure(caption, [panel], aspect=0.5)
 
 

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -7,11 +8,14 @@ from pydantic import Field
 from geopipe import wording
 from geopipe.steps import Check, Inputs, Needs, Numbers, Refusal, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.answer import Answer
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array
+    from geopipe.dataset.variable import Variable
     from geopipe.figures.spec import Figure
     from geopipe.stats.description.serial_numbers import PopulationSize as Estimates
+    from geopipe.steps.kit.results import Level
 
 LARGEST_SERIAL = 1e15
 
@@ -60,15 +64,17 @@ class PopulationSize(Step):
                 f"{wording.exact(column.values[odd][0])} in {data.rows.locate(odd, 1)}.",
                 "column",
             )
-        serials = np.unique(column.values)
+        serials, rows = np.unique(column.values, return_index=True)
         found = population_size(serials, data.alpha)
+        estimate, interval = (
+            f"{found.unbiased:,.0f}",
+            f"{wording.level(data.alpha)} interval {found.ci[0]:,} to {found.ci[1]:,}",
+        )
+        seen = wording.count(len(serials), "serial number")
+        low = " (less than a number that was seen)" if found.by_median < serials[-1] else ""
         finding = (
-            f"From {wording.count(len(serials), 'serial number')}, the population is estimated at "
-            f"{found.unbiased:,.0f} ({wording.level(data.alpha)} interval {found.ci[0]:,} to {found.ci[1]:,}), if it "
-            "is "
-            f"numbered from 1 without gaps. The median gives {found.by_median:,.0f}"
-            f"{' (less than a number that was seen)' * bool(found.by_median < serials[-1])}, and the extremes give "
-            f"{found.by_extremes:,.0f}."
+            f"From {seen}, the population is estimated at {estimate} ({interval}), if it is numbered from 1 without "
+            f"gaps. The median gives {found.by_median:,.0f}{low}, and the extremes give {found.by_extremes:,.0f}."
         )
         repeats = data.n - len(serials)
         return Result(
@@ -80,8 +86,22 @@ class PopulationSize(Step):
                 "extreme_estimate": found.by_extremes,
             },
             checks=[_uniformity(serials)],
-            notes=[f"Numbers seen before were not counted again: {wording.count(repeats, 'row')}."] * bool(repeats),
-            figures={"serials": lambda: _figure(serials, found, column.heading, data.alpha)},
+            detail=f"Numbers seen before were not counted again: {wording.count(repeats, 'row')}." if repeats else "",
+            figures={"serials": lambda: _figure(serials, rows, found, column.heading, data.alpha)},
+            answer=Answer(f"There are about {estimate} in all", f", judging by {seen}", interval),
+        )
+
+    def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.kit.across_levels import doubts, levels_table, lowest_to_highest, title_of
+
+        sizes = {level.name: level.values["estimate"] for level in levels}
+        columns = {"n": [level.n for level in levels], "Estimate": list(sizes.values())}
+        for at, end in enumerate(("low", "high")):
+            columns[f"{wording.level(alpha)} {end}"] = [level.values["ci"][at] for level in levels]
+        return Result(
+            f"The estimated population {lowest_to_highest(sizes, title_of(by), lambda name: f'{sizes[name]:,.0f}')}.",
+            checks=doubts(levels, "uniformity", "The numbers are not spread evenly from 1 in"),
+            tables=[levels_table("The size of each population.", by, levels, columns)],
         )
 
 
@@ -104,17 +124,17 @@ def _uniformity(serials: Array) -> Check:
     return Check("uniformity", True, f"No unevenness that matters was found ({figures}).")
 
 
-def _figure(serials: Array, found: Estimates, label: str, alpha: float) -> Figure:
+def _figure(serials: Array, rows: Array, found: Estimates, label: str, alpha: float) -> Figure:
     import numpy as np
 
     from geopipe.charts import basics
     from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points
 
     layers: list[Layer] = [
-        Points(serials, np.zeros(len(serials))),
+        Points(serials, np.zeros(len(serials)), rows=rows),
         Line(found.ci, [3, 3], "alert", f"{wording.level(alpha)} interval"),
         Points([found.by_median, found.by_extremes, found.unbiased], [1, 2, 3], "alert", marker="D", size=5.5),
     ]
-    rows = basics.category_axis(["Numbers seen", "Median estimate", "Extreme estimate", "Best estimate"], reverse=True)
-    panel = Panel(layers, Axis(label, low=0, whole=True), rows)
+    names = basics.category_axis(["Numbers seen", "Median estimate", "Extreme estimate", "Best estimate"], reverse=True)
+    panel = Panel(layers, Axis(label, low=0, whole=True), names)
     return Figure("The serial numbers, and three estimates of the highest that exists.", [panel], aspect=0.25)

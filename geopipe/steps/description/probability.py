@@ -29,10 +29,12 @@ FAMILIES: dict[str, tuple[str, dict[str, tuple[float, float]]]] = {
         {"trials": (1, 1e12), "probability": (0, 1)},
     ),
     "poisson": ("a Poisson distribution with mean {mean}", {"mean": (1e-60, 1e12)}),
+    "dice": ("{dice} fair {die} of {sides} sides", {"dice": (1, 200), "sides": (2, 100)}),
     "t": ("Student's t distribution on {df} degrees of freedom", {"df": FREEDOM}),
     "f": ("the F distribution on {df1} and {df2} degrees of freedom", {"df1": FREEDOM, "df2": FREEDOM}),
     "chi2": ("the chi-square distribution on {df} degrees of freedom", {"df": FREEDOM}),
 }
+WHOLE = ("trials", "dice", "sides")
 
 
 class Probability(Step):
@@ -49,12 +51,13 @@ class Probability(Step):
           - {type: probability, distribution: normal, parameters: {mean: 100, sd: 15}, between: [80, 110]}
     """
 
-    distribution: Literal["normal", "lognormal", "binomial", "poisson", "t", "f", "chi2"] = Field(
+    distribution: Literal["normal", "lognormal", "binomial", "poisson", "dice", "t", "f", "chi2"] = Field(
         description="The distribution."
     )
     parameters: dict[str, float] = Field(
-        description="`{mean, sd}` for normal, and for lognormal (of the natural logarithms); `{trials, probability}` "
-        "for binomial; `{mean}` for poisson; `{df}` for t and chi2; `{df1, df2}` for f."
+        description="`{mean, sd}` for normal, and for lognormal (of the natural logarithms); "
+        "`{trials, probability}` for binomial; `{mean}` for poisson; `{dice, sides}` for the "
+        "total of dice, of 6 sides unless given; `{df}` for t and chi2; `{df1, df2}` for f."
     )
     between: list[float] | None = Field(None, min_length=2, max_length=2, description="`[low, high]`.")
     at_least: float | None = Field(None, description="In place of `between`: the lowest value.")
@@ -64,18 +67,22 @@ class Probability(Step):
     @model_validator(mode="after")
     def _question_is_whole(self) -> Self:
         ranges = FAMILIES[self.distribution][1]
-        if self.parameters.keys() != ranges.keys():
+        if self.given.keys() != ranges.keys():
             raise ValueError(f"The `parameters` of {self.distribution} are {wording.listing(ranges)}.")
         for name, (low, high) in ranges.items():
-            if not low <= self.parameters[name] <= high:
+            if not low <= self.given[name] <= high:
                 raise ValueError(f"In `parameters`, `{name}` must be from {low:g} to {high:g}.")
-        if self.parameters.get("trials", 0) % 1:
-            raise ValueError("In `parameters`, `trials` must be a whole number.")
+            if name in WHOLE and self.given[name] % 1:
+                raise ValueError(f"In `parameters`, `{name}` must be a whole number.")
         if [self.between, self.at_least, self.at_most].count(None) != 2:
             raise ValueError("Give one of `between`, `at_least` and `at_most`.")
         if self.between and self.between[0] > self.between[1]:
             raise ValueError("`between` is [low, high], with the lower value first.")
         return self
+
+    @property
+    def given(self) -> dict[str, float]:
+        return {"sides": 6.0} | self.parameters if self.distribution == "dice" else self.parameters
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -98,13 +105,18 @@ class Probability(Step):
 
         model = self._model()
         if isinstance(model, discrete.Counts):
-            chance, noun = discrete.chance_between(model, *self.ends), "count"
+            chance, noun = (
+                discrete.chance_between(model, *self.ends),
+                "total" if self.distribution == "dice" else "count",
+            )
         else:
             chance, noun = distributions.chance_between(model, *self.ends), "value"
-        name = FAMILIES[self.distribution][0].format(**{key: wording.exact(v) for key, v in self.parameters.items()})
-        event = f"{self.label or f'a {noun}'} being {self.range_words}"
+        numbers = {key: wording.exact(value) for key, value in self.given.items()}
+        name = FAMILIES[self.distribution][0].format(**numbers, die="die" if numbers.get("dice") == "1" else "dice")
+        event = f"{self.label or f'a {noun}'} is {self.range_words}"
         return Result(
-            f"Under {name}, the probability of {event} is {_chance_words(chance)}.",
+            f"The probability that {event} is {_chance_words(chance)}, "
+            f"{'with' if self.distribution == 'dice' else 'under'} {name}.",
             {"probability": chance},
             f"{self.label} {self.range_words}".strip(),
             figures={"density": lambda: self._figure(model, name, self.label or noun)},
@@ -113,12 +125,14 @@ class Probability(Step):
     def _model(self) -> Distribution | Counts:
         from geopipe.stats.probability import discrete, distributions
 
-        given = self.parameters
+        given = self.given
         match self.distribution:
             case "binomial":
                 return discrete.Binomial(int(given["trials"]), given["probability"])
             case "poisson":
                 return discrete.Poisson(**given)
+            case "dice":
+                return discrete.Dice(int(given["dice"]), int(given["sides"]))
             case "normal":
                 return distributions.Normal(**given)
             case "lognormal":
@@ -152,13 +166,14 @@ class Probability(Step):
             at = np.union1d(np.geomspace(*span, 300) if log else np.linspace(*span, 300), near)
             heights = model.pdf(at) * (at if log else 1)
             inside = (low <= at) & (at <= high)
-            layers = [basics.band(at[inside], 0, heights[inside], 0, 0.45, self.range_words)] * bool(inside.any())
+            layers = [basics.band(at[inside], 0, heights[inside], 0, 0.45, self.range_words)] if inside.any() else []
             top = 1.1 * float(heights[4:].max())  # some densities are infinite at zero
             y = Axis("Density of the logarithm" if log else "Density", low=0, high=top)
             panel = Panel([*layers, Line(at, heights)], Axis(label, log=log), y)
         seen = heights[inside].max(initial=0) > 0.003 * heights[min(4, len(at) - 1) :].max()
         shading = "is shaded" if seen else "lies too far out to be seen"
-        return Figure(f"{name[0].upper()}{name[1:]}. The range {self.range_words} {shading}.", [panel], aspect=0.4)
+        subject = f"The total of {name}" if self.distribution == "dice" else wording.capitalised(name)
+        return Figure(f"{subject}. The range {self.range_words} {shading}.", [panel], aspect=0.4)
 
 
 def _chance_words(chance: float) -> str:
@@ -166,5 +181,5 @@ def _chance_words(chance: float) -> str:
         return f"zero, or below {wording.power_of_ten(-300)}"
     if chance > 0.999:
         return f"{chance:.{2 - math.floor(math.log10(1 - chance))}f}" if chance < 1 - 1e-9 else "1, to nine decimals"
-    odds = f", or about 1 in {wording.number(float(f'{1 / chance:.2g}'), 2)}" * (chance < 0.05)
+    odds = f", or about 1 in {wording.number(float(f'{1 / chance:.2g}'), 2)}" if chance < 0.05 else ""
     return f"{wording.number(chance)}{odds}"

@@ -22,6 +22,8 @@ def lowest_to_highest(values: dict[str, float], title: str, text: Callable[[str]
     ranked = sorted(values, key=values.__getitem__)
     if len(ranked) <= MOST_LISTED:
         return f"is {wording.listing(f'{text(level)} in {level_name(level, title)}' for level in values)}"
+    if text(ranked[0]) == text(ranked[-1]):
+        return f"is {text(ranked[0])} in each of {len(ranked):,} {wording.plural(title)}"
     low, high = (f"{text(level)} in {level_name(level, title)}" for level in (ranked[0], ranked[-1]))
     return f"runs from {low} to {high}, over {len(ranked):,} {wording.plural(title)}"
 

@@ -91,9 +91,15 @@ def normality(samples: Mapping[str, Array], otherwise: Otherwise, tolerance: flo
     w, p = min((tests[name] for name in bad or tests), key=lambda test: test[1])
     figures = f"{'lowest ' if len(bad or tests) > 1 else ''}Shapiro-Wilk W = {w:.3f}, {wording.p_value(p)}"
     if bad:
-        subject = wording.capitalised(wording.listing(bad, 3))
+        subject = wording.capitalised(_together(bad))
         return failed("normality", f"{subject} are not normally distributed", figures, otherwise, p=p * len(tests))
     return Check("normality", True, "No departure from normality that matters was found", figures)
+
+
+def _together(phrases: Sequence[str]) -> str:
+    """Such as "the values in basalt and in granite", from phrases that open with the same two words."""
+    opening = " ".join(phrases[0].split(" ")[:2]) + " "
+    return wording.listing([phrases[0], *(phrase.removeprefix(opening) for phrase in phrases[1:])], 3)
 
 
 def equal_variance(samples: list[Array], otherwise: Otherwise) -> Check:

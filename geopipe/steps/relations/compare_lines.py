@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from geopipe import wording
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step, Table
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.relations.shared.lines import NAMES
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ USES = {
     "rma": "describing the relation, whatever the units",
     "ma": "describing it where x and y share a unit and an error",
 }
+CHOICE = (
+    "Least squares suits prediction; where both are measured with error, the reduced major axis describes the relation."
+)
 
 
 class CompareLines(Step):
@@ -60,19 +64,39 @@ class CompareLines(Step):
         listed = wording.listing(f"{wording.number(slope)} by {NAMES[method]}" for method, slope in slopes.items())
         finding = (
             f"With r = {wording.fraction(scatter.r)} ({wording.size(data.n)}), the slope of {y.title} against "
-            f"{x.title} is {listed}. "
+            f"{x.title} is {listed}."
         )
         if (p := F(1, data.n - 2).sf(scatter.statistic)) > data.alpha:
-            finding += f"Without a clear correlation ({wording.p_value(p, data.alpha)}), none of them has a meaning."
-        else:
-            finding += (
-                "Least squares suits prediction; where both are measured with error, the reduced major axis describes "
-                "the relation."
+            more = detail = (
+                f"Without a clear correlation ({wording.p_value(p, data.alpha)}), none of them has a meaning."
             )
+        else:
+            more, detail = "", CHOICE
+        low, high = (extreme(slopes, key=slopes.__getitem__) for extreme in (min, max))
+        answer = Answer(
+            f"The slope of {y.title} on {x.title} depends on the line chosen",
+            f": from {wording.number(slopes[low])} by {NAMES[low]} to {wording.number(slopes[high])} by {NAMES[high]}",
+            f"{wording.equals('r', wording.fraction(scatter.r))}, {wording.size(data.n)}",
+            more=more,
+        )
         rows = [(NAMES[method].capitalize(), *line.values(), USES[method]) for method, line in lines.items()]
-        table = Table.of_rows("lines", "Each line, as y against x.", ["Line", "Slope", "Intercept", "Suits"], rows)
+        table = Table.of_rows(
+            "lines",
+            "Each line, as y against x.",
+            ["Line", "Slope", "Intercept", "Suits"],
+            rows,
+            errors={"Intercept": [float(y.values.std()) / 10] * len(rows)},
+        )
         figures = {"lines": lambda: _figure(data, lines)}
-        return Result(finding, dict(lines), f"{y.title} against {x.title}", tables=[table], figures=figures)
+        return Result(
+            finding,
+            dict(lines),
+            f"{y.title} against {x.title}",
+            tables=[table],
+            figures=figures,
+            detail=detail,
+            answer=answer,
+        )
 
 
 def _figure(data: Inputs, lines: dict[str, dict[str, float]]) -> Figure:
@@ -89,5 +113,8 @@ def _figure(data: Inputs, lines: dict[str, dict[str, float]]) -> Figure:
         layers.append(Line(ends, line["intercept"] + line["slope"] * ends, color, NAMES[method], dashes[color], 1.5))
     margin = 0.15 * float(np.ptp(y.values))
     vertical = basics.axis(y, low=y.values.min() - margin, high=y.values.max() + margin)
-    caption = f"Four lines for {y.title} against {x.title}. All pass through the means, and they close up as r nears 1."
+    caption = (
+        f"Four lines for {y.title} against {x.title} ({wording.size(data.n)}). All pass through the means, and they "
+        "close up as r nears 1."
+    )
     return Figure(caption, [Panel(layers, basics.axis(x), vertical)])

@@ -17,7 +17,7 @@ from geopipe.stats.regression.least_squares import anova_table
 from geopipe.stats.regression.linear_model import Estimates
 from geopipe.steps import Check, Inputs, Refusal, Result, Table, Test
 from geopipe.steps.comparisons.anova import pairs_report
-from geopipe.steps.comparisons.shared.answers import Comparison, differing_pairs
+from geopipe.steps.comparisons.shared.answers import Comparison, differing_pairs, pairs_in
 from geopipe.steps.comparisons.shared.samples import MOST_PAIRED_SAMPLES, Samples, nested, samples_of, too_many_pairs
 from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.answer import Answer
@@ -69,18 +69,16 @@ def _report(name: str, samples: Samples, means: Means, eta2: float | None, poole
         result.notes.append(too_many_pairs(len(samples.names)))
     else:
         _add_pairs(result, samples, means.pairs(alpha), pooled, alpha)
-    result.answer = _answer(samples, each, result.values.get("pairs", {}), alpha)
+    result.answer = _answer(samples, each, result.values, alpha)
     return result
 
 
-def _answer(samples: Samples, means: Estimates, nested_pairs: dict[str, dict[str, Any]], alpha: float) -> Answer:
+def _answer(samples: Samples, means: Estimates, values: dict[str, Any], alpha: float) -> Answer:
     comparison = Comparison.of(samples, "mean", means.values.tolist(), means.errors.tolist())
-    pairs = [pair for others in nested_pairs.values() for pair in others.values()]
-    if len(pairs) == 1:
+    if len(pairs := pairs_in(values)) == 1:
         difference = Stated(pairs[0]["difference"], pairs[0]["ci"], alpha, samples.unit)
         return comparison.two(difference.value > 0, "two-sided", difference)
-    said = differing_pairs(sum(pair["p"] <= alpha for pair in pairs), len(pairs)) if pairs else ""
-    return comparison.several(int(means.values.argmin()), int(means.values.argmax()), said)
+    return comparison.several(int(means.values.argmin()), int(means.values.argmax()), differing_pairs(values, alpha))
 
 
 def _add_pairs(result: Result, samples: Samples, pairs: Pairs, pooled: bool, alpha: float) -> None:

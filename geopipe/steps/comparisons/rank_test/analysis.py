@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from geopipe.stats.comparisons.two_samples import brown_forsythe
 from geopipe.stats.probability.distributions import Normal
 from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.comparisons.rank_test import dependent
+from geopipe.steps.comparisons.shared.answers import Comparison, differing_pairs
 from geopipe.steps.comparisons.shared.samples import (
     MOST_PAIRED_SAMPLES,
     NULL_RELATIONS,
@@ -28,6 +31,7 @@ from geopipe.steps.comparisons.shared.samples import (
 )
 from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.results import Check, Result, Table, Test
+from geopipe.steps.kit.stated import Stated
 from geopipe.steps.kit.structure import Structure
 
 TENDENCIES = {"two-sided": "higher or lower", "less": "lower", "greater": "higher"}
@@ -35,7 +39,7 @@ NULL_TENDENCIES = {"two-sided": "neither higher nor lower", "less": "no lower", 
 
 
 def median_hypotheses(samples: Samples, median: float, alternative: str) -> tuple[str, str]:
-    value = wording.with_unit(wording.exact(median), samples.unit)
+    value = samples.given(median)
     null, other = (f"the median of {samples.phrase(0)} {r[alternative]} {value}" for r in (NULL_RELATIONS, RELATIONS))
     return null, other
 
@@ -60,19 +64,21 @@ def one(structure: Structure, samples: Samples, median: float, alternative: str,
     differences = samples.values[0] - median
     test, model = rank_tests.signed_rank(differences), dependent.of_differences(structure, differences)
     medians, words = _medians(samples)
-    value = wording.with_unit(wording.exact(median), samples.unit)
     values: dict[str, Any] = {"medians": medians}
     finding = f"The median of {samples.phrase(0)} is {words[0]} ({wording.size(len(differences))})"
     if not samples.columns[0].categorical:
         values["shift"], values["ci"] = shifts.paired(differences, model.alpha(alpha, alternative), alternative)
-        finding += f": a Hodges-Lehmann shift from {value} of {_shift(values, samples, alpha)}"
+        finding += f": a Hodges-Lehmann shift from {samples.given(median)} of {_shift(values, samples, alpha)}"
     name = "Wilcoxon's signed-rank test" + (" (exact)" if test.chances is not None and not model.effect else "")
     figures = {
-        "data": lambda: samples.figure(Rule(y=median, dash="dashed", label="median under H0")),
+        "data": lambda: samples.figure(Rule(y=median, dash="dashed", label="tested median")),
         "null": lambda: _null_figure(test, "V", alternative, alpha),
     }
     found = Test(name, *median_hypotheses(samples, median, alternative), test.p(alternative), "V", test.statistic)
-    return model.decide(Result(f"{finding}.", values, samples.subject, found, figures=figures), alternative, alpha)
+    higher = model.is_higher(test.statistic > test.mean)
+    answer = Comparison(samples, "median", words).one(higher, alternative, median, wording.size(len(differences)))
+    result = Result(f"{finding}.", values, samples.subject, found, figures=figures, answer=answer)
+    return model.decide(result, alternative, alpha)
 
 
 def _shift(values: dict[str, Any], samples: Samples, alpha: float) -> str:
@@ -129,11 +135,14 @@ def two(structure: Structure, samples: Samples, paired: bool, alternative: str, 
     else:
         values["superiority"] = test.statistic / (len(first) * len(second))
         finding += f". Of one value from each, the first is higher with probability {values['superiority']:.2f}."
+    shift = Stated(values["shift"], values["ci"], alpha, samples.unit) if "shift" in values else None
+    answer = compared(samples, medians, words).two(model.is_higher(test.statistic > test.mean), alternative, shift)
     if (
         _bounds(test, alternative, alpha) == [None, None]
         or model.least_p * (2 if alternative == "two-sided" else 1) > alpha
     ):
         finding += " With so few values, no outcome could reject H0."
+        answer = replace(answer, unproven=f"{answer.unproven}, nor could it be with so few values")
 
     p = test.p(alternative)
     result = Result(
@@ -147,6 +156,7 @@ def two(structure: Structure, samples: Samples, paired: bool, alternative: str, 
             "null": lambda: _null_figure(test, symbol, alternative, alpha),
         },
         residuals=first - second if paired else None,
+        answer=answer,
     )
     return model.decide(result, alternative, alpha)
 
@@ -164,6 +174,7 @@ def several(structure: Structure, samples: Samples, alpha: float) -> Result:
     low, high = (f"{words[at]} {word} {samples.called(samples.names[at])}" for at in order[[0, -1]])
     shown = words if samples.columns[0].scale in ("ordinal", "time") else list(medians.values())
     columns: dict[str, Any] = {"Sample": samples.names, "n": test.sizes, "Median": shown, "Mean rank": test.mean_ranks}
+    rounding = [float(values.std()) / 10 or None for values in samples.values]
     result = Result(
         f"{measure} runs from {low} to {high}, and the {len(order):,} samples account for {wording.percent(share)} of "
         f"the variation in rank (ε²; {wording.size(test.sizes.sum())}).",
@@ -179,14 +190,25 @@ def several(structure: Structure, samples: Samples, alpha: float) -> Result:
             test.null.df,
         ),
         [_equal_spread(samples, test.p, "two-sided", alpha)],
-        tables=[Table("samples", "The samples.", columns)],
+        tables=[Table("samples", "The samples.", columns, {"Median": rounding})],
         figures={"data": samples.figure, "null": lambda: null_figure(test.null, "H", test.statistic, alpha, "greater")},
     )
     if len(order) > MOST_PAIRED_SAMPLES:
         result.notes.append(too_many_pairs(len(order)))
     else:
         add_pairs(result, samples, *(modelled_pairs(model.means) if model.means else test.dunn()), alpha)
+    result.answer = compared(samples, medians, words).several(
+        order[0], order[-1], differing_pairs(result.values, alpha)
+    )
     return model.decide(result, "greater", alpha)
+
+
+def compared(samples: Samples, medians: Mapping[str, float | None], words: list[str]) -> Comparison:
+    """`words` give the medians where they are classes or bounds."""
+    numbers = [median for median in medians.values() if median is not None]
+    if samples.columns[0].declared_levels or len(numbers) < len(words):
+        return Comparison(samples, "median", words)
+    return Comparison.of(samples, "median", numbers, [None] * len(numbers))
 
 
 def modelled_pairs(means: Means) -> tuple[Array, Array]:

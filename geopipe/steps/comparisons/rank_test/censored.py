@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -19,6 +20,7 @@ from geopipe.stats.probability.discrete import Binomial
 from geopipe.stats.probability.distributions import ChiSquare
 from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.comparisons.rank_test import analysis, dependent
+from geopipe.steps.comparisons.shared.answers import Comparison, differing_pairs
 from geopipe.steps.comparisons.shared.samples import MOST_PAIRED_SAMPLES, Samples, too_many_pairs
 from geopipe.steps.kit import bibliography, bounds
 from geopipe.steps.kit.results import Check, Result, Table, Test
@@ -39,6 +41,7 @@ def unpaired(structure: Structure, samples: Samples, alternative: str, alpha: fl
     scores = np.split(found.scores, np.cumsum([len(rows) for rows in samples.rows])[:-1])
     model = dependent.of_samples(structure, scores, samples.rows)
     order = np.argsort([own.mean() for own in scores], kind="stable")
+    count = f"{wording.size(len(cells))}, {int((~cells.observed).sum()):,} censored"
     if len(order) == 2:
         hypotheses = analysis.tendencies(samples, alternative)
         first, second = (f"{words[at]} ({bounds.counted(samples.columns[at])})" for at in (0, 1))
@@ -50,7 +53,6 @@ def unpaired(structure: Structure, samples: Samples, alternative: str, alpha: fl
         hypotheses = analysis.same_distribution(samples), "some tend to be higher"
         low, high = (f"{samples.place(at)} (median {words[at]})" for at in order[[0, -1]].tolist())
         measure = "The values" if samples.group is None else f"The values of {samples.columns[0].title}"
-        count = f"{wording.size(len(cells))}, {int((~cells.observed).sum()):,} censored"
         finding = f"{measure} run lowest {low} and highest {high}, of {len(order):,} samples ({count})."
     columns: dict[str, Any] = {
         "Sample": samples.names,
@@ -65,7 +67,7 @@ def unpaired(structure: Structure, samples: Samples, alternative: str, alpha: fl
         samples.subject,
         Test(NAME, *hypotheses, found.p(alternative), "χ²", found.statistic, found.df),
         tables=[
-            Table("samples", "The samples. Scores run from -1 for the lowest value to 1 for the highest.", columns)
+            Table("samples", "The samples. Scores run from −1 for the lowest value to 1 for the highest.", columns)
         ],
         figures={"data": samples.figure},
         methodology=METHOD,
@@ -78,6 +80,12 @@ def unpaired(structure: Structure, samples: Samples, alternative: str, alpha: fl
     elif len(order) > 2:
         pairs = analysis.modelled_pairs(model.means) if model.means else _pairs(cells, codes)
         analysis.add_pairs(result, samples, *pairs, alpha, NAME)
+    comparison = analysis.compared(samples, medians, words)
+    if len(order) == 2:
+        answer = comparison.two(model.is_higher(order[-1] == 0), alternative, None)
+    else:
+        answer = comparison.several(order[0], order[-1], differing_pairs(result.values, alpha))
+    result.answer = replace(answer, figures=count)
     if model.effect is None and found.p(alternative) <= alpha:
         result.checks += _few_detections(cells, scores, alternative, alpha)
     return model.decide(result, alternative, alpha)
@@ -127,12 +135,19 @@ def signs(samples: Samples, median: float | None, alternative: str) -> Result:
     if median is None:
         hypotheses, rule = analysis.tendencies(samples, alternative), []
         finding = f"{samples.names[0]} is over {samples.names[1]} in {wording.count(ups, 'pair')}"
+        answer = Comparison(samples, "median", words).two(ups > downs, alternative, None)
+        count = f"{max(ups, downs):,} of the {wording.count(ups + downs, 'pair')} whose order is known"
+        estimate = f"{samples.names[0 if ups > downs else 1]} is higher in {count}"
+        answer = replace(answer, size=f", in {count}", estimate=f"the value of {estimate}")
     else:
         hypotheses = analysis.median_hypotheses(samples, median, alternative)
-        rule = [Rule(y=median, dash="dashed", label="median under H0")]
+        rule = [Rule(y=median, dash="dashed", label="tested median")]
+        answer = Comparison(samples, "median", words).one(
+            ups > downs, alternative, median, bounds.counted(samples.columns[0])
+        )
         finding = (
             f"The median of {samples.phrase(0)} is {words[0]} ({bounds.counted(samples.columns[0])}). It is over "
-            f"{wording.with_unit(wording.exact(median), samples.unit)} in {wording.count(ups, 'row')}"
+            f"{samples.given(median)} in {wording.count(ups, 'row')}"
         )
     return Result(
         f"{finding}, and under it in {downs:,}{left}.",
@@ -142,6 +157,7 @@ def signs(samples: Samples, median: float | None, alternative: str) -> Result:
         figures={"data": lambda: samples.figure(*rule)},
         methodology=SIGN_METHOD,
         residuals=higher.astype(float) - lower,
+        answer=answer,
     )
 
 

@@ -33,6 +33,10 @@ class RankModel:
         """To ask of an interval that takes the rows as independent."""
         return self.widening.alpha(wanted, alternative) if self.widening else wanted
 
+    def is_higher(self, by_plain_test: bool) -> bool:
+        """Whether the first sample ranks higher, by the test that decides."""
+        return bool(by_plain_test if self.effect is None else self.effect.value > 0)
+
     def decide(self, result: Result, alternative: str, alpha: float) -> Result:
         """The result with this model's test in place of the plain one."""
         result.allowance, effect = self.allowance, self.effect

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from geopipe import wording
 from geopipe.steps.comparisons.shared.samples import Samples
@@ -39,27 +40,31 @@ class Comparison:
         """Such as "in granite"; or "for Cu", where the samples are columns."""
         return f"for {self.title(at)}" if self.samples.group is None else self.samples.place(at)
 
-    @property
-    def measure(self) -> str:
-        """Such as "in MgO by zone", or "between Cu and Zn"."""
+    def measure(self, aspect: str = "") -> str:
+        """Such as "in MgO by zone", or "between Cu and Zn". `aspect` is such as "the spread of "."""
         if (group := self.samples.group) is not None:
-            return f"in {self.title()} by {group.title}"
-        return f"between {wording.listing(map(self.title, range(len(self.centres))), 3)}"
+            return f"in {aspect}{self.title()} by {group.title}"
+        return f"between {aspect}{wording.listing(map(self.title, range(len(self.centres))), 3)}"
+
+    def than(self, word: str) -> str:
+        """Such as "higher in granite than in basalt"."""
+        if self.samples.group is None:
+            return f"{word} than {self.title(1)}"
+        return f"{word} {self.place(0)} than {self.place(1)}"
 
     def _than(self, higher: bool) -> str:
-        words = ("earlier", "later") if self.samples.columns[0].scale == "time" else ("lower", "higher")
-        if self.samples.group is None:
-            return f"{words[higher]} than {self.title(1)}"
-        return f"{words[higher]} {self.place(0)} than {self.place(1)}"
+        return self.than(
+            (("earlier", "later") if self.samples.columns[0].scale == "time" else ("lower", "higher"))[higher]
+        )
 
     def two(self, higher: bool, alternative: str, difference: Stated | None) -> Answer:
         """`higher` says on which side the first sample lies, and `difference` is the first minus the second."""
-        unproven = f"No difference {self.measure} is shown"
+        unproven = f"No difference {self.measure()} is shown"
         if alternative in SIDES:
             unproven = f"{self.title()} is not shown to be {self._than(SIDES[alternative])}"
         answer = Answer(
             f"{self.title()} is {self._than(higher)}",
-            f", with {self.centre}s of {self.centres[0]} and {self.centres[1]}",
+            f", with {self.centre}s of {wording.listing(self.centres)}" if len(set(self.centres)) > 1 else "",
             unproven=unproven,
             estimate=f"the {self.centre} is {self.centres[0]} {self.place(0)} and {self.centres[1]} {self.place(1)}",
         )
@@ -68,7 +73,7 @@ class Comparison:
         signed, size = difference, difference.unsigned()
         if self.base:
             signed, size = signed.as_factor(self.base), size.as_factor(self.base)
-        figures = f"{'ratio' if self.base else 'difference'} {replace(signed, unit=None).text}"
+        figures = f"{'ratio' if self.base else 'difference'} {signed.text}"
         answer = replace(answer, estimate_figures=f"{figures}, {signed.interval}" if signed.interval else figures)
         if not difference.value or (difference.value > 0) != higher:  # tied ranks can differ with no shift
             return answer
@@ -77,33 +82,45 @@ class Comparison:
     def several(self, lowest: int, highest: int, pairs: str) -> Answer:
         """`pairs` is a short sentence on how many of them differ."""
         low, high = (f"{self.centres[at]} {self.place(at)}" for at in (lowest, highest))
+        tied = self.centres[lowest] == self.centres[highest]
         group, titles = self.samples.group, map(self.title, range(len(self.centres)))
         return Answer(
             f"{wording.listing(titles, 3)} differ" if group is None else f"{self.title()} differs by {group.title}",
-            f", from a {self.centre} of {low} to {high}",
-            unproven=f"No difference {self.measure} is shown",
-            estimate=f"the {self.centre}s run from {low} to {high}",
+            f", running lowest {self.place(lowest)} and highest {self.place(highest)}"
+            if tied
+            else f", from a {self.centre} of {low} to {high}",
+            unproven=f"No difference {self.measure()} is shown",
+            estimate=f"the {self.centre} is {self.centres[0]} in each"
+            if len(set(self.centres)) == 1
+            else f"the {self.centre}s run from {low} to {high}",
             more=pairs,
         )
 
-    def one(self, higher: bool, alternative: str, tested: float, interval: str = "") -> Answer:
+    def one(self, higher: bool, alternative: str, tested: float, figures: str) -> Answer:
         """For one sample against the value `tested`."""
         value = self.samples.given(tested)
         sides = ("under", "over")
         wanted = f"be {sides[SIDES[alternative]]}" if alternative in SIDES else "differ from"
         return Answer(
             f"The {self.centre} of {self.title()} is {sides[higher]} {value}",
-            f", at {self.centres[0]}",
-            interval,
+            f": it is {self.centres[0]}",
+            figures,
             f"The {self.centre} of {self.title()} is not shown to {wanted} {value}",
             f"the sample's {self.centre} is {self.centres[0]}",
         )
 
 
-def differing_pairs(differing: int, pairs: int) -> str:
-    """Such as "Of the 6 pairs, 2 differ"."""
+def pairs_in(values: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The record of each pair in a step's values."""
+    return [pair for others in values.get("pairs", {}).values() for pair in others.values()]
+
+
+def differing_pairs(values: Mapping[str, Any], alpha: float) -> str:
+    """Such as "Of the 6 pairs, 2 differ". Nothing, if they were not compared."""
+    pairs = pairs_in(values)
+    differing = sum(pair["p"] <= alpha for pair in pairs)
     if not differing:
-        return "No single pair is shown to differ."
-    if differing == pairs:
-        return f"All {pairs:,} pairs differ."
-    return f"Of the {pairs:,} pairs, {differing:,} {'differs' if differing == 1 else 'differ'}."
+        return "No single pair is shown to differ." if pairs else ""
+    if differing == len(pairs):
+        return f"All {len(pairs):,} pairs differ."
+    return f"Of the {len(pairs):,} pairs, {differing:,} {'differs' if differing == 1 else 'differ'}."

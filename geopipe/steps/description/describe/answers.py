@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from geopipe import wording
 from geopipe.dataset import lineage
+from geopipe.steps.description.describe.non_detects import bound_words
 from geopipe.steps.description.describe.sample import Summary, by_median
 from geopipe.steps.kit.across_levels import MOST_LISTED, lowest_to_highest
 from geopipe.steps.kit.answer import Answer
@@ -88,20 +91,24 @@ def _typical(one: Summary, median: bool) -> Typical | None:
         return Typical(
             f"{one.weighting}median", wording.with_unit(one.shown(values["median"]), column.unit), values["median"]
         )
-    if bound := one.bounds.get("median"):
+    if "median" in one.bounds:
         low, high = values["bounds"]["median"]
-        return Typical("median", wording.with_unit(bound, column.unit), low if bound.startswith(">") else high)
+        bound = wording.with_unit(bound_words(low, high, "below ", "above "), column.unit)
+        return Typical("median", bound, high if math.isfinite(high) else low)
     return None
 
 
 def _clause(one: Summary) -> str:
     """Such as "Cu has a median of 17.6 ppm"."""
     typical = _typical(one, one.skewed)
+    if one.values.get("below") == one.values["n"]:
+        return f"{one.column.title} was never detected"
     if typical is None or one.kind == "dates" or (one.kind == "numbers" and one.values["sd"] == 0):
         return f"{one.column.title} {one.clause}"
     if one.kind == "classes":
         return f"{one.column.title} is most often {typical.text}"
-    return f"{_title(one)} has a {typical.name} of {typical.text}"
+    joint = "" if typical.text.startswith(("below", "above")) else "of"
+    return wording.paragraph(f"{_title(one)} has a {typical.name}", joint, typical.text)
 
 
 def _of_one(one: Summary, alpha: float) -> Answer:
@@ -113,7 +120,7 @@ def _of_one(one: Summary, alpha: float) -> Answer:
             _clause(one),
             figures=bracket(f"mean resultant length {values['resultant']:.2f}" if _typical(one, False) else "", size),
         )
-    if one.kind == "dates" or _typical(one, one.skewed) is None:
+    if one.kind == "dates" or _typical(one, one.skewed) is None or values.get("below") == values["n"]:
         return Answer(_clause(one), figures=size)
     limits = [f"{values[side]:,} {side} a limit" for side in ("below", "above") if values.get(side)]
     size = ", ".join([f"{size}", *limits])
@@ -134,7 +141,9 @@ def _across(parts: Sequence[Summary], group: str) -> str:
     median = by_median(parts) or any(
         part.kind == "numbers" and part.values["n"] and part.values["mean"] is None for part in parts
     )
-    known = {part.level: typical for part in parts if (typical := _typical(part, median))}
+    errors = sorted(part.error for part in parts if part.error)  # the means are rounded alike
+    alike = (replace(part, error=errors[len(errors) // 2]) if part.error else part for part in parts)
+    known = {part.level: typical for part in alike if (typical := _typical(part, median))}
     title, noun = _title(max(parts, key=lambda part: part.values["n"])), wording.plural(group)
     if not known:
         return f"{title} has no typical value in any of the {len(parts):,} {noun}"

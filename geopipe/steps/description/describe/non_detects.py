@@ -40,7 +40,7 @@ def summarise(column: Column) -> Summary:
             found.clause += f", and no mean{method}, since {reason}"
     median = found.values["median"]
     low, high = found.values.get("bounds", {}).get("median", (-math.inf, math.inf))
-    words = _bound_words(low, high, "below ", "above ")
+    words = bound_words(low, high, "below ", "above ")
     if words := words if median is None else found.shown(median):
         found.clause += f"; its median is {wording.with_unit(words, column.unit)}"
     return found
@@ -70,11 +70,11 @@ def _add_bounds(found: Summary, bounds: list[tuple[float, float]]) -> None:
             found.values[key] = low
             continue
         found.values.setdefault("bounds", {})[key] = [low, high]
-        if words := _bound_words(low, high, "<", ">"):
+        if words := bound_words(low, high, "<", ">"):
             found.bounds[key] = words
 
 
-def _bound_words(low: float, high: float, below: str, above: str) -> str:
+def bound_words(low: float, high: float, below: str, above: str) -> str:
     if math.isfinite(low):
         return f"{low:.6g} to {high:.6g}" if math.isfinite(high) else f"{above}{low:.6g}"
     return f"{below}{high:.6g}" if math.isfinite(high) else ""

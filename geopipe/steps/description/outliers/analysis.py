@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,14 +13,17 @@ from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
+from geopipe.dataset.variable import Variable
 from geopipe.errors import Refusal
 from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Rule, Texts
 from geopipe.stats import Undefined
 from geopipe.stats.description import robust_distances, summary
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Result, Table
 
 MOST_NAMED = 12  # in a figure
+MOST_IN_HEADLINE = 3
 MOST_SHOWN_COLUMNS = 6
 
 
@@ -37,14 +42,23 @@ def by_fences(data: Inputs) -> Result:
     words = _fence_words(column, fences, (q3 - q1) / 10)
     finding = f"{_share(worst, data.n)} outside the fences of {column.title}, {words}{_naming(data, worst)}."
     high = int(np.count_nonzero(column.values[worst] > q3))
-    if high >= max(5, 0.03 * data.n, 0.9 * len(worst)) and column.origin is None and column.values.min() > 0:
-        finding += " So many high values may just be the tail of a skewed distribution: try its `log`."
+    title = (lineage.original(column) or column).title
     result = _result(data, worst, finding, {"fences": fences}, {})
+    beyond = lineage.to_original(column, column.values[worst]) - lineage.to_original(column, q3)
+    sides = [side for side, some in (("high", beyond > 0), ("low", beyond < 0)) if some.any()]
+    result.answer = _answer(data, worst, f"{title} has {wording.listing(sides) or 'no'} outliers")
+    if high >= max(5, 0.03 * data.n, 0.9 * len(worst)) and column.origin is None and column.values.min() > 0:
+        result.detail = "So many high values may just be the tail of a skewed distribution."
+        result.answer = replace(result.answer, more=result.detail)
+        result.notes.append("Fences on its `log` would allow for the skew.")
 
     def figure() -> Figure:
         layers = _row_layers(data, column.values, worst, [Rule(y=at, dash="dashed", label="fence") for at in fences])
         panel = Panel(layers, Axis("Row", whole=True), basics.axis(column))
-        caption = f"{column.title} in table order, with fences 1.5 interquartile ranges beyond the quartiles."
+        caption = (
+            f"{column.title} in table order ({wording.size(data.n)}), with fences 1.5 interquartile ranges beyond "
+            "the quartiles."
+        )
         return Figure(caption, [panel], aspect=0.5)
 
     result.figures["outliers"] = figure
@@ -81,16 +95,31 @@ def by_distance(data: Inputs) -> Result:
         f"{_naming(data, worst)}. Chance alone would put {f'about {expected:,.0f}' if expected >= 1 else 'hardly any'} "
         "there, if the data were normal."
     )
-    if len(worst) >= max(10, 4 * expected):
-        finding += " So many suggest a second population, or skewed columns that need a `log`."
     result = _result(data, worst, finding, {"cutoff": cutoff}, {"Robust distance": distances[worst]})
+    titles = _titles([lineage.original(column) or column for column in columns])
+    subject = "The composition has" if data.named_composition else f"Taken together, {titles} have"
+    chance = f"chance would give about {expected:,.0f}" if expected >= 1 else ""
+    result.answer = _answer(data, worst, f"{subject} {'outliers' if len(worst) else 'no outliers'}", chance)
+    if len(worst) >= max(10, 4 * expected):
+        result.detail = "So many suggest a second population, or skewed columns."
+        result.answer = replace(result.answer, more=result.detail)
+        result.notes.append("Take the `log` of any skewed column first.")
     if (searched := robust_distances.searched_rows(data.n, len(columns))) < data.n:
         result.notes.append(f"Starts were compared on {searched:,} random rows, and the best was refined on all.")
     result.figures["outliers"] = lambda: _distance_figure(data, found, worst)
     return result
 
 
-def _titles(columns: list[Column]) -> str:
+def _answer(data: Inputs, worst: Array, claim: str, figures: str = "") -> Answer:
+    if not len(worst):
+        return Answer(claim, figures=wording.size(data.n))
+    which = "the furthest being" if len(worst) > MOST_IN_HEADLINE else "namely"
+    return Answer(
+        claim, f": {len(worst):,} of {data.n:,}, {which} {data.rows.mention(worst[:MOST_IN_HEADLINE])}", figures
+    )
+
+
+def _titles(columns: Sequence[Variable]) -> str:
     return wording.listing(column.title for column in columns) if len(columns) < 6 else f"{len(columns):,} columns"
 
 
@@ -102,11 +131,13 @@ def _worst_first(scores: Array, flagged: Array) -> Array:
 def _share(worst: Array, n: int) -> str:
     if not len(worst):
         return f"None of the {n:,} rows lies"
-    return f"Of {n:,} rows, {len(worst):,} ({wording.percent(len(worst) / n, 2)}) lie{'s' * (len(worst) == 1)}"
+    return (
+        f"Of {n:,} rows, {len(worst):,} ({wording.percent(len(worst) / n, 2)}) {'lies' if len(worst) == 1 else 'lie'}"
+    )
 
 
 def _naming(data: Inputs, worst: Array) -> str:
-    return f": {'furthest first, ' * (len(worst) > 1)}{data.rows.mention(worst)}" if len(worst) else ""
+    return f": {'furthest first, ' if len(worst) > 1 else ''}{data.rows.mention(worst)}" if len(worst) else ""
 
 
 def _fence_words(column: Column, fences: list[float], error: float) -> str:
@@ -114,7 +145,8 @@ def _fence_words(column: Column, fences: list[float], error: float) -> str:
         return " and ".join(column.format_numbers(np.round(fences)))
     words = wording.with_unit(" and ".join(wording.rounded(fence, error) for fence in fences), column.unit)
     if original := lineage.original(column):
-        back = " and ".join(wording.number(end) for end in lineage.interval_to_original(column, fences))
+        ends = lineage.interval_to_original(column, fences)
+        back = " and ".join(wording.rounded(end, min(abs(end), ends[1] - ends[0]) / 30) for end in ends)
         words += f" ({wording.with_unit(back, original.unit)} in {original.title})"
     return words
 
@@ -131,7 +163,7 @@ def _result(data: Inputs, worst: Array, finding: str, values: dict[str, Any], mo
     return Result(
         finding,
         {"count": len(worst), "rows": data.rows.names(np.sort(worst))} | values,
-        tables=[Table("flagged", "The flagged rows, furthest first.", cells)] * bool(len(worst)),
+        tables=[Table("flagged", "The flagged rows, furthest first.", cells)] if len(worst) else [],
         added=[data.new_classes("flag", flags, ["0", "1"], label="Outlier")],
     )
 

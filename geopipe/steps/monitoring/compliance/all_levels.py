@@ -10,6 +10,7 @@ from geopipe import wording
 from geopipe.dataset.variable import Variable
 from geopipe.steps import Result, Table
 from geopipe.steps.kit.across_levels import doubts, levels_table
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.compliance.judged import Judged
 from geopipe.steps.monitoring.compliance.limit_figures import every_level
@@ -23,15 +24,18 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
     ranked = sorted(levels, key=_urgency)
     having = {word: [level for level in ranked if level.kept.word == word] for word in WORDS}
     singles = sum(level.n < 2 for level in having["undecided"])
-    clauses = [overview.named(having["exceeds"], "exceeds the standard", "exceed the standard")]
-    clauses.append(overview.named(having["complies"], "complies", "comply", most_words=8 if len(levels) < 10 else 0))
-    rest = {
-        "undecided": ("is undecided", "are undecided"),
-        "no decision": ("gets no verdict", "get no verdict"),
-        "no standard": ("has no standard", "have no standard"),
-    }
-    clauses += [overview.named(having[word], *verbs, most_words=0) for word, verbs in rest.items() if having[word]]
-    finding = f"{overview.opening(levels)}, {wording.listing(clauses)}."
+    verdicts = [
+        overview.Alike(having["exceeds"], "exceeds the standard", "exceed the standard"),
+        overview.Alike(
+            having["complies"],
+            *(("complies", "comply") if having["exceeds"] else ("meets the standard", "meet the standard")),
+            8 if len(levels) < 10 else 0,
+        ),
+        overview.Alike(having["undecided"], *(("is undecided", "are undecided")), 8 if len(levels) < 10 else 0),
+        overview.Alike(having["no decision"], "gets no verdict", "get no verdict", 0),
+        overview.Alike(having["no standard"], "has no standard", "have no standard", 0),
+    ]
+    claim = overview.summed_up(levels, by, [alike for alike in verdicts if alike.levels])
     confidence = f"{wording.level(alpha)} confidence"
     caption = (
         f"Each mean against its standard, with its upper limit at {confidence}. “Undecided” means that the samples "
@@ -59,7 +63,14 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
         if at_once
         else "",
     )
-    return Result(finding, detail=detail, checks=checks, tables=[_table(ranked, by, confidence)], figures=figures)
+    return Result(
+        f"{claim}.",
+        answer=Answer(claim),
+        detail=detail,
+        checks=checks,
+        tables=[_table(ranked, by, confidence)],
+        figures=figures,
+    )
 
 
 def _urgency(level: Level) -> tuple[Any, ...]:
@@ -71,7 +82,7 @@ def _urgency(level: Level) -> tuple[Any, ...]:
 def _mean(judged: Judged) -> str:
     if judged.never_detected:
         return "" if math.isnan(judged.highest) else f"<{cells.short(judged.highest)}"
-    return "" if judged.limits.mean is None else cells.short(judged.limits.mean)
+    return "" if judged.limits.mean is None else cells.short(judged.limits.mean, cells.digits_of(judged.column))
 
 
 def _tile(level: Level) -> Tile:
@@ -86,7 +97,7 @@ def _tile(level: Level) -> Tile:
     else:
         numbers = [
             f"mean {mean}" if mean else "",
-            "" if upper is None else f"upper {cells.against(upper, judged.standard)}",
+            "" if upper is None else f"upper {cells.against(upper, judged.standard, cells.digits_of(judged.column))}",
             f"{over:,} of {level.n:,} over" if over else "",
         ]
     differs = judged.otherwise and not (judged.withheld or judged.otherwise.startswith(judged.word))
@@ -100,7 +111,7 @@ def _table(levels: Sequence[Level], by: Sequence[Variable], confidence: str) -> 
 
     units = [level.kept.column.unit for level in levels]
     unit = f", in {units[0]}" if len(set(units)) == 1 and units[0] else ""
-    columns = {
+    columns: dict[str, list[Any]] = {
         "Verdict": [level.kept.word for level in levels],
         "By another distribution": [level.kept.otherwise for level in levels],
         "Mean": each("mean"),
@@ -118,4 +129,10 @@ def _table(levels: Sequence[Level], by: Sequence[Variable], confidence: str) -> 
         f"limit is one-sided, at {confidence}. Where nothing was detected there is no mean, and the detection limits "
         "decide."
     )
-    return levels_table(caption, by, levels, columns)
+    errors = {
+        heading: [
+            cells.rounding(value, level.kept.column) for value, level in zip(columns[heading], levels, strict=True)
+        ]
+        for heading in ("Mean", "Lower limit", "Upper limit")
+    }
+    return levels_table(caption, by, levels, columns, errors=errors)

@@ -12,6 +12,8 @@ from geopipe.stats.monitoring.mean_limits import Distribution, MeanLimits, mean_
 from geopipe.stats.monitoring.worth import Worth
 from geopipe.steps import Inputs, Result
 from geopipe.steps.kit import assumptions, bibliography, bounds
+from geopipe.steps.kit.answer import Answer
+from geopipe.steps.kit.stated import bracket
 from geopipe.steps.monitoring.compliance.judged import Judged, verdict_of
 from geopipe.steps.monitoring.compliance.limit_figures import one_sample
 from geopipe.steps.monitoring.shared import cells
@@ -35,6 +37,7 @@ METHODS = {
         "",
     ),
 }
+FREE_REMEDY = "`distribution: none` gives the verdict without that assumption."
 
 
 def judge(data: Inputs, given: float | str, distribution: Distribution) -> Result:
@@ -49,7 +52,7 @@ def judge(data: Inputs, given: float | str, distribution: Distribution) -> Resul
     result.values = {"mean": limits.mean, "lower": limits.lower, "upper": limits.upper, "standard": standard}
     result.values["exceedances"] = None if standard is None else int(cells.known_over(column, standard).sum())
     result.values |= {"censored": int(column.censored.sum()), "verdict": judged.verdict}
-    result.finding = _finding(judged, data.alpha)
+    result.finding, result.answer = _finding(judged, data.alpha), _answer(judged, data.alpha)
     if data.order is not None:
         judged.occasions = len(np.unique(data.order.present))
     result.detail = _detail(data, judged, result.values["exceedances"])
@@ -90,9 +93,7 @@ def _estimate(data: Inputs, result: Result, judged: Judged, distribution: Distri
         check = assumptions.discounted(check, (result.allowance.rows or data.n) / data.n)
         if logged and not check.passed and _is_overturned(judged, sample, data.alpha, worth):
             consequence = "a verdict that rests on that could be false"
-            check = replace(
-                check, consequence=consequence, opinion="", remedy=check.opinion, plain_p=None, withholds=True
-            )
+            check = replace(check, consequence=consequence, remedy=FREE_REMEDY, plain_p=None, withholds=True)
             judged.withheld, judged.limits = True, replace(limits, lower=None, upper=None)
         result.checks.append(check)
 
@@ -113,25 +114,56 @@ def _otherwise(judged: Judged, sample: Sample, logged: bool, alpha: float, worth
     if judged.standard is not None and not judged.withheld:
         judged.otherwise = f"{verdict_of(limits, judged.standard)} ({other})"
     verdict = "" if judged.standard is None else f", and the verdict “{verdict_of(limits, judged.standard)}”"
-    return f"With `distribution: {other}` the upper limit is {cells.amount(limits.upper, judged.column)}{verdict}."
+    return (
+        f"{'With no distribution assumed' if other == 'none' else 'Under a lognormal distribution'}, the upper limit "
+        f"is {cells.amount(limits.upper, judged.column)}{verdict}."
+    )
+
+
+def _answer(judged: Judged, alpha: float) -> Answer | None:
+    """None where the finding is as short."""
+    column, limits = judged.column, judged.limits
+    if limits.mean is None or len(column) < 2:
+        return Answer("", estimate="the mean is not known") if judged.withheld else None
+    ends = {"at least": limits.lower, "at most": judged.useful_upper}
+    deciding = {"complies": ["at most"], "exceeds": ["at least"]}.get(judged.word, list(ends))
+    digits, mean = cells.digits_of(column), cells.amount(limits.mean, column)
+    sure = [f"{word} {cells.against(end, judged.standard, digits)}" for word in deciding if (end := ends[word])]
+    figures = (
+        f"{wording.listing(sure)}, with {wording.level(alpha)} confidence{' each' if sure[1:] else ''}" if sure else ""
+    )
+    return Answer(
+        _verdict(judged),
+        f": its mean is {mean}",
+        bracket(figures, bounds.counted(column)),
+        estimate=f"the mean of {column.title} is {mean}",
+    )
+
+
+def _verdict(judged: Judged) -> str:
+    title, standard = judged.column.title, _standard(judged)
+    return {
+        "complies": f"{title} complies with the standard of {standard}",
+        "exceeds": f"{title} exceeds the standard of {standard}",
+        "undecided": f"Whether {title} meets the standard of {standard} is undecided",
+        "no standard": f"{title} has no standard",
+        "no decision": f"No verdict is given on {title}",
+    }[judged.word]
+
+
+def _standard(judged: Judged) -> str:
+    return "" if judged.standard is None else wording.with_unit(wording.exact(judged.standard), judged.column.unit)
 
 
 def _finding(judged: Judged, alpha: float) -> str:
-    column, limits = judged.column, judged.limits
-    standard = "" if judged.standard is None else wording.with_unit(wording.exact(judged.standard), column.unit)
+    column, limits, standard = judged.column, judged.limits, _standard(judged)
     if judged.never_detected:
         ending = {
             "complies": f"so it complies with the standard of {standard}",
             "undecided": f"but the limits do not show that it meets the standard of {standard}, so it is undecided",
         }
         return f"{cells.no_detection(column)}, {ending.get(judged.word, 'and has no standard')}."
-    opening = {
-        "complies": f"{column.title} complies with the standard of {standard}.",
-        "exceeds": f"{column.title} exceeds the standard of {standard}.",
-        "undecided": f"Whether {column.title} meets the standard of {standard} is undecided.",
-        "no standard": f"{column.title} has no standard.",
-        "no decision": f"No verdict is given on {column.title}.",
-    }[judged.word]
+    opening = f"{_verdict(judged)}."
     if len(column) < 2:
         only = (
             f"is only one result ({wording.with_unit(column.texts()[0], column.unit)})"
@@ -140,7 +172,7 @@ def _finding(judged: Judged, alpha: float) -> str:
         )
         return f"{opening} There {only}."
     ends = [
-        f"{word} {cells.against(end, judged.standard)}"
+        f"{word} {cells.against(end, judged.standard, cells.digits_of(column))}"
         for word, end in (("at least", limits.lower), ("at most", judged.useful_upper))
         if end is not None and (end or word == "at most")
     ]

@@ -35,7 +35,12 @@ def one_sample(judged: Judged, alpha: float) -> Figure:
     if limits.mean is not None:
         layers.append(Points([limits.mean], [-0.7], "ink", "mean", marker="D", size=7))
     panel = Panel(layers, basics.axis(column, log=log), Axis(low=-1.1, high=0.6, ticks={}))
-    return Figure(f"The results for {column.title}, and their mean with its one-sided limits.", [panel], aspect=0.25)
+    return Figure(
+        f"The results for {column.title} ({wording.size(len(column.present))}), and their mean with its one-sided "
+        "limits.",
+        [panel],
+        aspect=0.25,
+    )
 
 
 def every_level(levels: Mapping[str, Judged], alpha: float) -> overview.Figures:

@@ -11,9 +11,11 @@ from geopipe.dataset import units
 from geopipe.dataset.column import Array, Column
 from geopipe.stats.monitoring.major_ions import CALCITE, IONS, TYPES, Waters
 from geopipe.steps import Check, Inputs, Refusal, Result, Table
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.monitoring.piper.piper_diagram import piper_diagram
 
 MOST_IMBALANCE = 10  # percent
+SUBSCRIPTS = str.maketrans("34", "₃₄")
 
 
 def classify(data: Inputs) -> Result:
@@ -35,7 +37,8 @@ def classify(data: Inputs) -> Result:
         {"counts": counts},
         "major ions",
         checks=[_balance_check(data, waters.balance)],
-        notes=[f"With no unit given, {wording.listing(unitless)} were taken as mg/l."] if unitless else [],
+        detail=f"With no unit given, {wording.listing(unitless)} were taken as mg/l." if unitless else "",
+        answer=_answer(counts, data.n),
         tables=[Table("waters", "Each water's type and charge balance, and its ions in meq/l.", table)],
         figures={"piper": lambda: piper_diagram(waters, types if color is None else color, data.optional("label"))},
         added=[types, balance],
@@ -58,24 +61,49 @@ def _equivalents(name: str, column: Column) -> Array:
     )
 
 
+def _answer(counts: dict[str, int], n: int) -> Answer:
+    """`counts` has the commonest type first."""
+    most = max(counts.values())
+    tops = [_set(name) for name, count in counts.items() if count == most]
+    if len(counts) == 1:
+        return Answer(
+            f"{'The water is' if n == 1 else 'Every water is'} of the {tops[0]} type", figures=wording.size(n)
+        )
+    others = [f"{_set(name)} ({count:,})" for name, count in counts.items() if count < most]
+    return Answer(
+        f"The commonest water {'types are' if tops[1:] else 'type is'} {wording.listing(tops)}",
+        f", {'each ' if tops[1:] else ''}with {most:,} of {n:,}",
+        more=f"Next {'come' if others[1:] else 'comes'} {wording.listing(others[:2])}." if others else "",
+    )
+
+
+def _set(ions: str) -> str:
+    """Such as "Ca-HCO₃"."""
+    return ions.translate(SUBSCRIPTS)
+
+
 def _finding(counts: dict[str, int], n: int) -> str:
     if len(counts) == 1:
-        return f"{'The water is' if n == 1 else f'All {n:,} waters are'} of the {next(iter(counts))} type."
-    shares = [f"{count:,} {'is' if count == 1 else 'are'} {name}" for name, count in counts.items()]
+        return f"{'The water is' if n == 1 else f'All {n:,} waters are'} of the {_set(next(iter(counts)))} type."
+    shares = [f"{count:,} {'is' if count == 1 else 'are'} {_set(name)}" for name, count in counts.items()]
     return f"By their largest cation and anion, of {n:,} waters {wording.listing(shares, len(TYPES))}."
+
+
+def _signed(balance: float) -> str:
+    return f"{'+' if balance > 0 else ''}{wording.rounded(balance, 1)}%"
 
 
 def _balance_check(data: Inputs, balance: Array) -> Check:
     off, worst = np.flatnonzero(np.abs(balance) > MOST_IMBALANCE), balance[np.abs(balance).argmax()]
     if not len(off):
         gist = f"Every analysis balances within {MOST_IMBALANCE}%"
-        return Check("charge_balance", True, gist, f"at worst {worst:+.1f}%")
+        return Check("charge_balance", True, gist, f"at worst {_signed(worst)}")
     short = "anions" if (balance[off] > 0).all() else "cations" if (balance[off] < 0).all() else ""
     return Check(
         "charge_balance",
         False,
         f"Cations and anions are out of balance by over {MOST_IMBALANCE}% in {len(off):,} of {data.n:,} analyses",
-        f"{data.rows.mention(off[np.argsort(-np.abs(balance[off]))])}; at worst {worst:+.1f}%",
+        f"{data.rows.mention(off[np.argsort(-np.abs(balance[off]))])}; at worst {_signed(worst)}",
         "their types are in doubt",
         remedy=f"The {short} fall short: look for one that was not measured, and check the units."
         if short

@@ -1,9 +1,16 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from pydantic import Field
 
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+
+if TYPE_CHECKING:
+    from geopipe.dataset.variable import Variable
+    from geopipe.steps.kit.results import Level
 
 
 class Precision(Step):
@@ -58,3 +65,8 @@ class Precision(Step):
         from geopipe.steps.monitoring.precision.analysis import compare
 
         return compare(data, self.tolerance)
+
+    def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.monitoring.precision.all_levels import sum_up
+
+        return sum_up(levels, by, self.tolerance)

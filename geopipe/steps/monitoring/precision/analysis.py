@@ -15,7 +15,9 @@ from geopipe.figures.spec import Axis, Dash, Figure, Layer, Line, Panel
 from geopipe.stats.monitoring.duplicates import Duplicates
 from geopipe.stats.probability.distributions import Normal
 from geopipe.steps import Inputs, Result, Table, Test
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Allowance
+from geopipe.steps.kit.stated import Stated
 
 PERCENTILES: tuple[tuple[float, str, Dash], ...] = ((0.1, "90th percentile", "dashed"), (0.01, "99th", "dotted"))
 
@@ -33,6 +35,7 @@ def compare(data: Inputs, tolerance: float) -> Result:
     result.test, result.allowance = Test(name, null, alternative, None), Allowance()
     if not len(rows):
         result.finding = f"No pair has a measured amount in both {result.subject}, so their precision is not known."
+        result.answer = Answer("", unproven=result.finding.removesuffix("."))
         return result
     pairs = Duplicates.of(first.values[rows], second.values[rows])
     within, bias = pairs.within(tolerance), float(pairs.differences.mean())
@@ -44,10 +47,23 @@ def compare(data: Inputs, tolerance: float) -> Result:
         values |= {"bias": found.value, "bias_ci": found.interval(data.alpha)}
         result.test = Test(name, null, alternative, found.p(), "t", found.t(), found.df)
         shift = wording.estimate(found.value, values["bias_ci"], data.alpha, first.unit)
-    result.finding = (
+    agreement = (
         f"{int(within.sum()):,} of {wording.count(len(rows), 'pair')} agree within {wording.percent(tolerance)}, and "
-        f"the coefficient of variation is {wording.percent(pairs.cv)}. On average, {second.title} minus {first.title} "
-        f"is {shift}."
+        f"the coefficient of variation is {wording.percent(pairs.cv)}"
+    )
+    result.finding = f"{agreement}. On average, {second.title} minus {first.title} is {shift}."
+    signed = Stated(values["bias"], values["bias_ci"], data.alpha, first.unit)
+    size = signed.unsigned()
+    result.answer = Answer(
+        f"{second.title} runs {'higher' if values['bias'] > 0 else 'lower'} than {first.title}",
+        f", by {size.text}",
+        size.interval,
+        f"No bias between {result.subject} is shown"
+        if result.test.p is not None
+        else f"{second.title} minus {first.title} is always {shift}",
+        agreement,
+        f"mean difference {signed.text}",
+        f"The coefficient of variation is {wording.percent(pairs.cv, 2)}.",
     )
     result.tables = [] if within.all() else [_outside(data, rows, pairs, within, tolerance)]
     result.figures = {"differences": lambda: _figure(data, rows, pairs, tolerance)}
@@ -75,7 +91,7 @@ def _left_out(data: Inputs, censored: Array, rows: Array, tolerance: float) -> s
 def _outside(data: Inputs, rows: Array, pairs: Duplicates, within: Array, tolerance: float) -> Table:
     worst = np.argsort(-pairs.relative, kind="stable")[: np.count_nonzero(~within)]
     columns: dict[str, Any] = {"Pair": data.rows.names(rows[worst])}
-    columns |= {column.heading: column.values[rows[worst]] for column in data.columns()}
+    columns |= {column.heading: column.take(rows[worst]) for column in data.columns()}
     columns["Difference (% of the mean)"] = 100 * pairs.relative[worst]
     return Table("outside", f"The pairs that differ by over {wording.percent(tolerance)}, the worst first.", columns)
 
@@ -100,7 +116,7 @@ def _figure(data: Inputs, rows: Array, pairs: Duplicates, tolerance: float) -> F
     unit = f" ({data.columns()[0].unit})" if data.columns()[0].unit else ""
     panel = Panel(layers, Axis(f"Mean of the pair{unit}", log=True), Axis(f"Absolute difference{unit}", log=True))
     caption = (
-        "Thompson-Howarth plot. The percentiles are those of the differences if the coefficient of variation is "
-        f"{wording.percent(pairs.cv)} at every concentration."
+        f"Thompson-Howarth plot ({wording.size(len(rows))}). The percentiles are those of the differences if the "
+        f"coefficient of variation is {wording.percent(pairs.cv)} at every concentration."
     )
     return Figure(caption, [panel])

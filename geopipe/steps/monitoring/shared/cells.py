@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from geopipe import wording
@@ -11,6 +13,8 @@ from geopipe.dataset.table import Rows
 from geopipe.stats.censored.sample import Sample
 from geopipe.steps import Inputs, Refusal
 from geopipe.steps.kit import bounds
+
+MOST_DIGITS = 9
 
 
 def sample_of(column: Column, rows: Rows, key: str = "column") -> Sample:
@@ -34,13 +38,27 @@ def known_over(column: Column, level: float) -> Array:
 
 
 def amount(value: float | None, column: Column) -> str:
-    """To three digits, with the column's unit."""
-    return wording.with_unit(short(value), column.unit)
+    """With the column's unit, and the digits that its spread calls for."""
+    return wording.with_unit(short(value, digits_of(column)), column.unit)
 
 
-def short(value: float | None) -> str:
-    """To three digits, but a number that is shorter than that, such as a limit, stays as it was typed."""
-    return wording.exact(value) if value and float(f"{value:.2g}") == value else wording.number(value)
+def digits_of(column: Column) -> int:
+    """Three, or more for a column that varies little for its size, such as an isotope ratio."""
+    low, high = (float(extreme.reduce(column.values, initial=np.nan)) for extreme in (np.fmin, np.fmax))
+    size = max(abs(low), abs(high))
+    return min(3 + int(math.log10(size / (high - low))), MOST_DIGITS) if 0 < high - low < size else 3
+
+
+def rounding(value: float | None, column: Column) -> float | None:
+    """The error to which a table rounds this value, to show the digits that `amount` does."""
+    return abs(value) * 10.0 ** (2 - digits_of(column)) if value else None
+
+
+def short(value: float | None, digits: int = 3) -> str:
+    """To that many digits, but a number that is shorter, such as a limit, stays as it was typed."""
+    return (
+        wording.exact(value) if value and float(f"{value:.{digits - 1}g}") == value else wording.number(value, digits)
+    )
 
 
 def no_detection(column: Column) -> str:
@@ -84,12 +102,12 @@ def standard_of(data: Inputs, given: float | str | None) -> float | None:
     return float(units.scaled(found, factor)[0]) if len(found) else None
 
 
-def against(value: float, standard: float | None) -> str:
-    """To three digits, or as many as show on which side of the standard it lies."""
+def against(value: float, standard: float | None, least: int = 3) -> str:
+    """To `least` digits, or as many as show on which side of the standard it lies."""
     if standard is None or value == standard:
-        return short(value)
-    digits = next(d for d in range(3, 18) if (float(f"{value:.{d}g}") - standard) * (value - standard) > 0)
-    return short(value) if digits == 3 else wording.number(value, digits)
+        return short(value, least)
+    digits = next(d for d in range(least, 18) if (float(f"{value:.{d}g}") - standard) * (value - standard) > 0)
+    return short(value, least) if digits == least else wording.number(value, digits)
 
 
 def over_standard(count: int, n: int) -> str:

@@ -1,11 +1,16 @@
 from __future__ import annotations
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from geopipe.steps import Inputs, ListOf, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+
+if TYPE_CHECKING:
+    from geopipe.dataset.variable import Variable
+    from geopipe.steps.kit.results import Level
 
 
 class Threshold(Step):
@@ -54,3 +59,9 @@ class Threshold(Step):
         from geopipe.steps.monitoring.threshold.analysis import Rules
 
         return Rules(self.log, self.percentiles, self.coverage).apply(data)
+
+    def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.kit.across_levels import title_of
+        from geopipe.steps.monitoring.threshold.all_levels import sum_up
+
+        return sum_up(levels, title_of(by))

@@ -17,6 +17,7 @@ from geopipe.stats.description.order_statistics import quantile_bounds
 from geopipe.stats.monitoring.background import Background, ranked_tolerance_limit
 from geopipe.steps import Check, Inputs, Result, Table
 from geopipe.steps.kit import bibliography, bounds
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Allowance
 from geopipe.steps.monitoring.shared import cells
 from geopipe.steps.monitoring.shared.dependence import worth_of
@@ -43,6 +44,7 @@ class Rules:
             result.allowance = _allowance(fitted)
             result.figures = {"probability": lambda: probability_plot(fitted, self.log)}
         result.finding = self._finding(data, found, fits=bool(fitted) and result.checks[0].passed)
+        result.answer, result.kept = _answer(found), found
         if any(limits.censored for limits in fitted):
             result.methodology = "Censored cells were allowed for by a fit by maximum likelihood (Helsel 2012)."
             result.references = [bibliography.HELSEL_2012]
@@ -121,7 +123,13 @@ class Rules:
             f"Percentiles (P), and upper limits of the background{', found on the logarithms' if self.log else ''}. "
             f"The tolerance limit covers {wording.percent(self.coverage)} with {wording.level(data.alpha)} confidence."
         )
-        return Table("limits", caption, columns)
+        errors = {
+            heading: [
+                cells.rounding(value, limits.column) for value, limits in zip(columns[heading], found, strict=True)
+            ]
+            for heading in columns.keys() - {"Column", "n", "Censored", "Over the fence"}
+        }
+        return Table("limits", caption, columns, dict(sorted(errors.items())))
 
     def _distribution(self, fitted: list[Limits]) -> Check:
         def by_ranks() -> str:
@@ -136,6 +144,28 @@ class Rules:
         return distribution_check(
             samples, self.log, "the normal tolerance limit may not cover what it should", by_ranks
         )
+
+
+def _answer(found: list[Limits]) -> Answer | None:
+    """Of many columns, it names those with the most samples above. None where no column has a limit."""
+    fitted = [limits for limits in found if limits.fence is not None]
+    if not fitted:
+        return None
+    if len(found) == 1:
+        column = found[0].column
+        claim = f"The background of {column.title} reaches {cells.amount(found[0].fence, column)}"
+        return Answer(claim, f", with {_over(found[0])} it", f"Tukey's fence; {bounds.counted(column)}")
+    named = (
+        sorted(fitted, key=lambda limits: -limits.above.sum())[:MOST_WORDED] if len(fitted) > MOST_WORDED else fitted
+    )
+    fences = [
+        f"{cells.amount(limits.fence, limits.column)} for {limits.column.title} "
+        f"({f'{limits.above.sum():,} above' if at and limits.above.any() else _over(limits)})"
+        for at, limits in enumerate(named)
+    ]
+    others = len(found) - len(named)
+    more = f"The table gives {wording.count(others, 'more column')}." if others else ""
+    return Answer(f"The background reaches {wording.listing(fences)}", more=more)
 
 
 def _over(limits: Limits) -> str:
@@ -158,8 +188,7 @@ def _allowance(fitted: list[Limits]) -> Allowance:
     found = {limits.column.title: limits.allowance for limits in fitted if limits.allowance}
     withheld = [title for title, allowance in found.items() if allowance.withheld]
     if withheld and (check := found[withheld[0]].check):
-        remedy = wording.paragraph(f"No tolerance limit is given for {wording.listing(withheld, 4)}.", check.remedy)
-        return Allowance(replace(check, remedy=remedy))
+        return Allowance(replace(check, opinion=f"No tolerance limit is given for {wording.listing(withheld, 4)}."))
     title = min(found, key=lambda title: found[title].rows or math.inf)
     if len(found) > 1 and found[title].rows:
         sentence = f"The tolerance limits allow for dependence between rows, which is strongest in {title}."
@@ -176,11 +205,12 @@ def _detections(fitted: list[Limits]) -> list[Check]:
 
 
 def _anomalies(data: Inputs, fitted: list[Limits]) -> list[Table]:
-    rows: list[tuple[str, str, str, float | None]] = []
+    rows: list[tuple[str, str, str, str]] = []
     for limits in fitted:
         over = np.flatnonzero(limits.above)
         over = over[np.argsort(-limits.column.values[over], kind="stable")]
         names, texts = data.rows.names(limits.rows[over]), limits.column.take(over).texts()
-        rows += [(limits.column.heading, name, text, limits.fence) for name, text in zip(names, texts, strict=True)]
+        fence = cells.short(limits.fence, cells.digits_of(limits.column))
+        rows += [(limits.column.heading, name, text, fence) for name, text in zip(names, texts, strict=True)]
     headings = ("Column", "Sample" if data.rows.ids else "Row", "Value", "Fence")
     return [Table.of_rows("above", "The samples over the fence, highest first.", headings, rows)] if rows else []

@@ -9,6 +9,7 @@ from geopipe import wording
 from geopipe.dataset.variable import Variable
 from geopipe.steps import Result, Table
 from geopipe.steps.kit.across_levels import doubts, levels_table
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.shared import overview
 from geopipe.steps.monitoring.shared.tiles import Tile
@@ -36,16 +37,21 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
             level.values["direction"] = "none"
     ranked = sorted(levels, key=_clarity)
     having = {word: [level for level in ranked if _word(level) == word] for word in WORDS}
-    clauses = [overview.named(having[word], f"is {word}", f"are {word}", 14) for word in ("rising", "falling")]
-    others = [overview.named(having[word], *verbs, most_words=0) for word, verbs in OTHERS.items() if having[word]]
-    finding = f"{overview.opening(levels)}, {wording.listing(clauses)}."
-    rest_said = f"Of the rest, {wording.listing(others)}." if others else ""
+    moving = [overview.Alike(having["rising"], "rises", "rise"), overview.Alike(having["falling"], "falls", "fall")]
+    moving = sorted((alike for alike in moving if alike.levels), key=lambda alike: -len(alike.levels))
+    others = overview.counted([overview.Alike(having[word], *verbs) for word, verbs in OTHERS.items() if having[word]])
+    if moving:
+        claim, rest_said = overview.summed_up(levels, by, moving), f"Of the rest, {others}." if others else ""
+    else:
+        subject = f" in {levels[0].kept.column.title}" if len(by) == 1 else ""
+        claim = f"No trend{subject} is shown in any of {len(levels):,} series"
+        rest_said = "" if len(having["no trend"]) == len(levels) else f"Of these, {others}."
     tests = sum(level.values["p"] is not None for level in levels)
     detail = ADJUSTED[adjust].format(tests=f"{tests:,} tests", alpha=wording.percent(alpha)) if tests > 1 else ""
     shown = [Shown(level.name, _word(level), level.kept) for level in ranked]
     figures = overview.overview([_tile(level) for level in ranked], _caption(levels)) | every_series(shown)
     return Result(
-        finding,
+        f"{claim}.",
         detail=wording.paragraph(rest_said, detail),
         checks=[
             *doubts(levels, "independence", "Dependence between rows prevents a decision in"),
@@ -53,6 +59,7 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
         ],
         tables=[_table(ranked, by, alpha, adjust != "none" and tests > 1)],
         figures=figures,
+        answer=Answer(claim, more=rest_said),
     )
 
 

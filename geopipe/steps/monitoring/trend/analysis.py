@@ -15,7 +15,9 @@ from geopipe.stats.censored.line import Line
 from geopipe.stats.probability.distributions import T
 from geopipe.steps import Inputs, Refusal, Result, Test
 from geopipe.steps.kit import bibliography, bounds, substitutes
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Allowance
+from geopipe.steps.kit.stated import Stated
 from geopipe.steps.monitoring.shared import cells
 from geopipe.steps.monitoring.trend.dependent_ranks import allow_for_dependence
 from geopipe.steps.monitoring.trend.series import Series
@@ -41,6 +43,9 @@ def analyse(data: Inputs, season: str, standard: float | str | None) -> Result:
     line = _line(data, series, strata)
     if line is None:
         result.finding = _why_untested(series)
+        result.answer = Answer(
+            "", unproven=result.finding.removesuffix("."), estimate="there is no slope" if link else ""
+        )
         return result
     score = line.test()
     result.test = replace(test, p=score.p(), statistic=score.z)
@@ -60,6 +65,7 @@ def analyse(data: Inputs, season: str, standard: float | str | None) -> Result:
     if result.test.p is not None and result.test.p <= data.alpha and not (link or result.allowance.withheld):
         values["direction"] = "rising" if score.s > 0 else "falling"
     result.finding = _finding(series, values, data.alpha, by_itself=not data.level)
+    result.answer = _answer(series, values, data.alpha, score.s > 0)
     result.detail = _detail(data, series, strata is not seasons)
     if series.suggestive and values["direction"] == "none":
         result.claims = f"It does move {'up' if score.s > 0 else 'down'}, but no more than a slow swing could."
@@ -147,6 +153,25 @@ def _finding(series: Series, values: dict[str, Any], alpha: float, by_itself: bo
         return f"{title} {verb} {along}, though so many results are alike that the median slope is 0 ({counted})."
     interval = [end and -end for end in reversed(values["slope_ci"])] if slope < 0 else values["slope_ci"]
     return f"{title} {verb} {along}, by {wording.estimate(abs(slope), interval, alpha, series.slope_unit, counted)}."
+
+
+def _answer(series: Series, values: dict[str, Any], alpha: float, rises: bool) -> Answer:
+    title, counted = series.column.title, bounds.counted(series.column)
+    along = "over time" if series.along_dates else f"with {series.order.title}"
+    claim, unproven = f"{title} {'rises' if rises else 'falls'} {along}", f"No trend in {title} {along} is shown"
+    if series.untested:
+        unproven += ", nor could one be with so few samples"
+    if values["slope"] is None:
+        return Answer(claim, "", counted, unproven, "the samples fix no slope")
+    slope = Stated(values["slope"], values["slope_ci"], alpha, series.slope_unit)
+    size, figures = (f", by {slope.unsigned().text}", slope.unsigned().interval) if slope.value else ("", counted)
+    return Answer(claim, size, figures, unproven, f"the slope is {slope.text}", slope.interval, _last_sample(series))
+
+
+def _last_sample(series: Series) -> str:
+    if series.standard is None or not cells.known_over(series.column, series.standard)[series.order.values.argmax()]:
+        return ""
+    return "The last sample is over the standard."
 
 
 def _detail(data: Inputs, series: Series, pooled: bool) -> str:

@@ -16,7 +16,7 @@ from geopipe.dataset.column import ABOVE, BELOW, PLAIN, Array
 from geopipe.figures import lettering
 from geopipe.figures.spec import DENSE_POINTS, Axis, Figure, Ink, Layer, Line, Panel, Points, Rule, Texts
 from geopipe.steps.monitoring.shared import overview
-from geopipe.steps.monitoring.shared.cells import short
+from geopipe.steps.monitoring.shared.cells import digits_of, short
 from geopipe.steps.monitoring.trend.series import Series
 
 INKS: dict[str, Ink] = {"rising": "alert", "falling": 0}
@@ -39,7 +39,7 @@ def one_series(series: Series, direction: str) -> Figure:
     look = Line(*line, INKS.get(direction, "muted"), "median slope", "solid" if direction in INKS else "dashed")
     panel = _panel(series, np.arange(len(series.column)), [look] if len(line[0]) else [], 0)
     panel.x, panel.y = basics.axis(series.order), basics.axis(series.column, log=panel.y.log)
-    caption = f"The series of {series.column.title}, against {series.order.title}."
+    caption = f"{series.column.title} against {series.order.title} ({wording.size(len(series.column.present))})."
     if panel.y.log and series.line:
         caption += " The straight trend curves on this logarithmic axis."
     return Figure(caption, [panel])
@@ -186,4 +186,5 @@ def _placed(series: Series, x: Axis, left: int, row: int, along: Array, values: 
 
 def _span(series: Series) -> str:
     low, high, _ = _heights(series)
-    return f"{short(float(f'{low:.2g}'))}–{short(float(f'{high:.2g}'))}"
+    digits = digits_of(series.column)
+    return "–".join(short(float(f"{end:.{digits - 1}g}"), digits) for end in (low, high))

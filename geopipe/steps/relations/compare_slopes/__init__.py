@@ -39,6 +39,7 @@ class CompareSlopes(Step):
         "slope_test": "With `slope`: `p` and `reject`, for the common slope.",
     }
     figure_names = ("lines", "slopes", "null")
+    diagnostics = ("null",)
     check_names = ("normality", "equal_variance", "influence")
     inferred = ("slope_cis",)
     example = """

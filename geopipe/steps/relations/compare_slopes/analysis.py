@@ -22,6 +22,7 @@ from geopipe.steps.kit.assumptions import Opinion
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check, Result, Table, Test
 from geopipe.steps.relations.compare_slopes import dependent, group_figures
+from geopipe.steps.relations.compare_slopes.answer import answer
 from geopipe.steps.relations.compare_slopes.group_line import GroupLine
 from geopipe.steps.relations.shared.lines import NAMES, rate, scaled, slope_text
 
@@ -47,7 +48,8 @@ def report(data: Inputs, method: str, value: float | None) -> Result:
         p = common.slope_p(value)
         values["slope_test"] = {"p": p, "reject": p <= alpha}
         sentences.append(
-            f"A common slope of {wording.exact(value)} is {'not ' * (p > alpha)}rejected ({wording.p_value(p, alpha)})."
+            f"A common slope of {wording.exact(value)} is {'not rejected' if p > alpha else 'rejected'} "
+            f"({wording.p_value(p, alpha)})."
         )
     if method != "ols" and (weak := [line.name for line in lines if line.fit.p > alpha]):
         sentences.append(
@@ -76,6 +78,7 @@ def report(data: Inputs, method: str, value: float | None) -> Result:
         claims=wording.paragraph(*sentences),
         allowance=allowance,
         residuals=residuals,
+        answer=answer(data, lines, common, intercepts),
     )
 
 
@@ -215,6 +218,7 @@ def _table(data: Inputs, lines: list[GroupLine], intercepts: dict[str, float], m
     ]
     errors = dict.fromkeys(headings[3:6], scaled((wording.error_of(line.slope, line.ci) for line in lines), factor))
     headings.append("Intercept at the common slope")
+    errors |= dict.fromkeys(headings[6:], [line.fit.residual_sd / len(line.rows) ** 0.5 for line in lines])
     return Table.of_rows(
         "slopes", f"Each group's line, by {NAMES[method]}.", headings, rows, errors=errors, inferred=headings[4:6]
     )

@@ -39,8 +39,10 @@ def lines_figure(data: Inputs, lines: list[GroupLine], common: CommonSlope, meth
                 basics.segments(ends[:, 0], heights[:, 0], ends[:, 1], heights[:, 1], color=0, width=0.7, opacity=0.6)
             )
         panels.append(Panel(layers, basics.axis(x), replace(up, label="", labelled=False) if panels else up, title))
-    caption = f"{y.title} against {x.title}, with a line for each {group.title} by {NAMES[method]}."
-    return Figure(caption, panels, columns=2, aspect=0.95, legend_title=group.title * few)
+    caption = (
+        f"{y.title} against {x.title} ({wording.size(data.n)}), with a line for each {group.title} by {NAMES[method]}."
+    )
+    return Figure(caption, panels, columns=2, aspect=0.95, legend_title=group.title if few else "")
 
 
 def slopes_figure(data: Inputs, lines: list[GroupLine], common: CommonSlope, tested: float | None) -> Figure:

@@ -32,6 +32,7 @@ class MultipleRegression(Step):
         "p": "Of F, for all the predictors together.",
     }
     figure_names = ("fit", "coefficients", "residuals", "null")
+    diagnostics = ("residuals", "null", "anova")
     check_names = ("linearity", "normality", "constant_variance", "influence", "collinearity", "extrapolation")
     changes = "columns"
     example = """

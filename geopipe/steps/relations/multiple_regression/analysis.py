@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.charts import fits
 from geopipe.charts.null import null_figure
-from geopipe.dataset.column import Array, Column
+from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
 from geopipe.stats.description.summary import ranks
 from geopipe.stats.regression import least_squares
@@ -19,15 +20,14 @@ from geopipe.stats.regression.linear_model import LinearModel
 from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check, Result, Table, Test
-from geopipe.steps.relations.multiple_regression import model_figures, model_points
+from geopipe.steps.relations.multiple_regression import model_figures, model_points, statements
+from geopipe.steps.relations.multiple_regression.statements import Coefficients
 from geopipe.steps.relations.shared import design
 from geopipe.steps.relations.shared.anova_table import anova_table
 from geopipe.steps.relations.shared.design import Term
 from geopipe.steps.relations.shared.lines import rate, scaled
-from geopipe.steps.relations.shared.power_law import power_law
 
 MOST_INFLATION = 10
-Coefficients = dict[str, dict[str, Any]]
 
 
 def report(data: Inputs, predict: Sequence[Mapping[str, str | float]]) -> Result:
@@ -49,12 +49,12 @@ def report(data: Inputs, predict: Sequence[Mapping[str, str | float]]) -> Result
     null = f"{y.title} is not linearly related to any predictor"
     test = Test("F-test of the model", null, "it is related to at least one", found.p, "F", found.statistic, found.df)
     fitted, cooks = y.values - model.residuals, fit.cooks
-    scatter = model.residuals * (not fit.perfect)  # rounding error has patterns of its own
+    scatter = 0 * model.residuals if fit.perfect else model.residuals  # rounding error has patterns of its own
     scale = "time" if y.scale == "time" else "interval"
     result = Result(
-        _finding(data, model, terms),
+        statements.finding(data, model, terms),
         values,
-        f"{y.title} on {_predictors(data)}",
+        f"{y.title} on {statements.predictors(data)}",
         test,
         [*_checks(data, fit, terms, bool(predict)), _collinearity(terms, coefficients)],
         tables=[_table(terms, coefficients, alpha), anova_table(values["anova"], None if allowance.rows else test)],
@@ -71,9 +71,10 @@ def report(data: Inputs, predict: Sequence[Mapping[str, str | float]]) -> Result
             ),
             data.new_column("cooks", np.where(np.isinf(cooks), np.nan, cooks), label="Cook's distance"),
         ],
-        claims=_claims(data, found.p, terms, coefficients) if not fit.perfect else "",
+        claims=statements.claims(data, found.p, terms, coefficients) if not fit.perfect else "",
         allowance=allowance,
         residuals=scatter,
+        answer=statements.answer(data, fit, terms, coefficients),
     )
     if predict:
         model_points.add_predictions(result, data, model, terms, predict)
@@ -101,70 +102,6 @@ def _coefficients(model: LinearModel, terms: list[Term], spreads: Array, alpha: 
     }
 
 
-def _predictors(data: Inputs) -> str:
-    titles = [column.title for column in data.columns("x")]
-    return wording.listing(titles) if len(titles) < 5 else f"{len(titles):,} predictors"
-
-
-def _finding(data: Inputs, model: LinearModel, terms: list[Term]) -> str:
-    fit, y, several = model.fit, data.column("y"), len(data.columns("x")) > 1
-    if fit.perfect:
-        return (
-            f"{y.title} is an exact linear function of {_predictors(data)} ({wording.size(data.n)}), which leaves no "
-            "scatter to test the coefficients against; was it calculated from them?"
-        )
-    adjusted, scatter = (
-        wording.fraction(fit.r2_adjusted),
-        wording.with_unit(wording.number(fit.residual_sd), y.difference_unit),
-    )
-    sentences = [
-        f"{'Together, ' if several else 'By itself, '}{_predictors(data)} explain{'s' * (not several)} "
-        f"{wording.percent(fit.r2)} of the variance of {y.title} ({wording.size(data.n)}, adjusted R² = {adjusted}, "
-        f"residual sd {scatter})."
-    ]
-    if len(terms) <= 4:
-        sentences.append(
-            power_law(y, [t.column for t in terms], model.intercept.value, model.slopes.values.tolist())[1]
-        )
-    return wording.paragraph(*sentences)
-
-
-def _claims(data: Inputs, p: float, terms: list[Term], coefficients: Coefficients) -> str:
-    y, alpha, several = data.column("y"), data.alpha, len(data.columns("x")) > 1
-    sentences = []
-    clear = sorted(
-        (t for t in terms if coefficients[t.name]["p"] <= alpha), key=lambda t: -abs(coefficients[t.name]["statistic"])
-    )
-    if clear and p <= alpha:
-        effects = wording.listing(_effect(term, y, coefficients[term.name], alpha) for term in clear[:3])
-        sentences.append(f"{'With the others held fixed, ' if several else 'On average, '}{y.title} {effects}.")
-        if len(clear) > 3:
-            sentences.append(
-                f"In all, {len(clear):,} of the {len(terms):,} terms have an unadjusted p ≤ {wording.exact(alpha)}."
-            )
-        elif rest := [term.title for term in terms if coefficients[term.name]["p"] > alpha]:
-            sentences.append(f"No separate effect is shown for {wording.listing(rest, 4, 'or')}.")
-    elif several and p <= alpha:
-        sentences.append(
-            "The data cannot tell which of them matter: none has a clear effect with the others held fixed."
-        )
-    return wording.paragraph(*sentences)
-
-
-def _effect(term: Term, y: Column, found: dict[str, Any], alpha: float) -> str:
-    rises = found["estimate"] > 0
-    size, ci = abs(found["estimate"]), sorted(map(abs, found["ci"]))
-    if term.level is None:
-        factor, unit = rate(term.column, y)
-        amount = wording.estimate(factor * size, scaled(ci, factor), alpha, unit or "per unit")
-        return f"{'rises' if rises else 'falls'} with {term.title} by {amount}"
-    amount = wording.estimate(size, ci, alpha, y.difference_unit)
-    return (
-        f"is {'higher' if rises else 'lower'} for {term.column.title} {term.level} than for {term.reference} by "
-        f"{amount}"
-    )
-
-
 def _checks(data: Inputs, fit: Fit, terms: list[Term], predicts: bool) -> list[Check]:
     y, alpha = data.column("y").values, data.alpha
 
@@ -186,8 +123,11 @@ def _checks(data: Inputs, fit: Fit, terms: list[Term], predicts: bool) -> list[C
             f"{terms[moved].title} goes from {before} to {after}"
         )
 
+    straight = assumptions.linearity(fit, lambda: "")
     return [
-        assumptions.linearity(fit, lambda: "Logarithms, or a squared term from `derive`, may straighten it."),
+        straight
+        if straight.passed
+        else replace(straight, remedy="Logarithms, or a squared term from `derive`, may straighten it."),
         assumptions.residual_normality(fit, by_ranks, predicts),
         assumptions.constant_variance(fit, lambda: assumptions.by_robust_errors(fit, alpha)),
         assumptions.influence(fit.cooks, data.rows, without, assumptions.dominant(fit)),

@@ -20,7 +20,10 @@ def observed_figure(y: Column, fitted: Array, color: Column | None) -> Figure:
     ends = [min(fitted.min(), y.values.min()), max(fitted.max(), y.values.max())]
     layers: list[Layer] = [basics.points(fitted, y.values, color), Line(ends, ends, "muted", "1:1", width=0.9)]
     across, up = (replace(basics.axis(y), label=f"{word} {y.heading}") for word in ("Predicted", "Observed"))
-    caption = f"Observed against predicted {y.title}. A perfect model would put every point on the line."
+    caption = (
+        f"Observed against predicted {y.title} ({wording.size(len(fitted))}). A perfect model would put every point "
+        "on the line."
+    )
     return Figure(caption, [Panel(layers, across, up)], legend_title=basics.legend_title(color))
 
 
@@ -41,7 +44,7 @@ def effect_figure(y: Column, model: LinearModel, terms: list[Term], spreads: Arr
         "others "
         f"held fixed. Bars are {wording.level(alpha)} intervals, and a hollow point's takes in zero."
     )
-    caption += f" These are the {MOST_EFFECTS} clearest of {len(terms):,}." * (len(terms) > MOST_EFFECTS)
+    caption += f" These are the {MOST_EFFECTS} clearest of {len(terms):,}." if len(terms) > MOST_EFFECTS else ""
     names = basics.category_axis([terms[index].title for index in shown], reverse=True)
     return Figure(
         caption,

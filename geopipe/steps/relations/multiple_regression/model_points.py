@@ -97,10 +97,11 @@ def _extrapolation(fit: Fit, rows: Array, outside: list[str]) -> Check:
     leverage = (((rows - fit.means) @ fit.unmix) ** 2).sum(axis=1) + 1 / fit.n
     if not len(hidden := np.flatnonzero(leverage > fit.leverage.max() * (1 + 1e-6)) + 1):
         return check
-    subject = f"Prediction{'s' * (len(hidden) > 1)} {wording.listing(hidden, 4)}"
+    subject = f"{'Predictions' if len(hidden) > 1 else 'Prediction'} {wording.listing(hidden, 4)}"
     message = "each value is within its range, but their combination is further out than any row of the data"
     return Check(
         "extrapolation",
         False,
-        f"{subject} {'are extrapolations' if len(hidden) > 1 else 'is an extrapolation'}: {message}.",
+        f"{subject} {'are extrapolations' if len(hidden) > 1 else 'is an extrapolation'}",
+        message,
     )

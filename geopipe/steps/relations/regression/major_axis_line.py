@@ -45,7 +45,8 @@ def fit_line(options: LineOptions, data: Inputs) -> FittedLine:
         sentences.append(f"The major axis depends on the choice of units ({units}); the reduced major axis does not.")
     tables = []
     if method == "rma":
-        along, across = (scatter.yy * share for share in (values["axis_share"], 1 - values["axis_share"]))
+        total = fit.anova()["total"]["ss"]
+        along, across = total * values["axis_share"], total * (1 - values["axis_share"])
         values["anova"] = least_squares.anova_table(along, 1, across, data.n - 2)
         tables.append(sums_table(values["anova"], ("Along the line", "From the line", "Total"), SUMS))
     return FittedLine(

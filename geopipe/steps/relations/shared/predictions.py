@@ -53,20 +53,20 @@ def setting(column: Column, *values: float) -> str:
 
 
 def beyond(column: Column, at: Array) -> str:
-    """Such as "Depth = 30 m (the data span 0 to 25)", or nothing if every value is within the data."""
+    """Such as "Depth = 30 m, where the data span 0 to 25", or nothing if every value is within the data."""
     ends = [float(column.values.min()), float(column.values.max())]
     slack = 1e-12 * max(map(abs, ends))
     outside = np.unique(at[(at < ends[0] - slack) | (at > ends[1] + slack)])
     low, high = (
         value_text(column, end) for end in sorted(ends, key=lambda end: float(lineage.to_original(column, end)))
     )
-    return f"{setting(column, *outside)} (the data span {low} to {high})" if len(outside) else ""
+    return f"{setting(column, *outside)}, where the data span {low} to {high}" if len(outside) else ""
 
 
 def extrapolation(outside: Iterable[str]) -> Check:
     """`outside` holds what `beyond` says of each predictor."""
-    if places := wording.listing(filter(None, outside), 3):
-        return Check("extrapolation", False, f"Predicting at {places} is an extrapolation")
+    if places := "; ".join([place for place in outside if place][:3]):
+        return Check("extrapolation", False, "A prediction lies beyond the data", places)
     return Check("extrapolation", True, "Every prediction lies within the data.")
 
 

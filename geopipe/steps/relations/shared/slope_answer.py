@@ -32,11 +32,12 @@ def slope_answer(
         name, per = "change", f" per {'year' if factor > 1 else x.rate_unit or 'unit'}"
     else:
         y_was = y
+    along = "over time" if x.scale == "time" else f"with {x_was.title}"
     answer = Answer(
-        f"{y_was.title} {'rises' if rises else 'falls'} with {x_was.title}",
+        f"{y_was.title} {'rises' if rises else 'falls'} {along}",
         f", with {'an' if name == 'exponent' else 'a'} {name} of {found.text}",
         found.interval,
-        f"No trend in {y_was.title} with {x_was.title} is shown",
+        f"No trend in {y_was.title} {along} is shown",
         f"the {name} is {found.text}{per}",
         found.interval,
     )

@@ -1,0 +1,40 @@
+"""The precision in all the levels of `by`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from geopipe import wording
+from geopipe.dataset.variable import Variable
+from geopipe.steps import Result
+from geopipe.steps.kit.across_levels import doubts, levels_table, lowest_to_highest, title_of
+from geopipe.steps.kit.results import Level
+
+
+def sum_up(levels: Sequence[Level], by: Sequence[Variable], tolerance: float) -> Result:
+    def each(key: str, factor: float = 1) -> list[Any]:
+        return [None if (value := level.values.get(key)) is None else factor * value for level in levels]
+
+    cvs = {level.name: level.values["cv"] for level in levels if level.values["cv"] is not None}
+    spread = lowest_to_highest(cvs, title_of(by), lambda name: wording.percent(cvs[name], 2)) if cvs else "is not known"
+    biased = [level for level in levels if level.values["reject"]]
+    sides = {
+        word: [level.name for level in biased if (level.values["bias"] > 0) == higher]
+        for word, higher in (("high", True), ("low", False))
+    }
+    runs = wording.listing(f"{word} in {wording.listing(names, 3)}" for word, names in sides.items() if names)
+    columns = {
+        "Pairs": each("pairs"),
+        "Coefficient of variation (%)": each("cv", 100),
+        f"Within {wording.percent(tolerance)} (% of pairs)": each("within", 100),
+        "Bias": each("bias"),
+        "p": each("p"),
+        "Adjusted p": each("p_adjusted"),
+    }
+    caption = "The precision in each level. Bias is the mean of duplicate minus original."
+    return Result(
+        f"The duplicates' coefficient of variation {spread}. {f'They run {runs}' if runs else 'No bias is shown'}.",
+        checks=doubts(levels, "independence", "Dependence between rows prevents a test of bias in"),
+        tables=[levels_table(caption, by, levels, columns, p_values=("p", "Adjusted p"))],
+    )

@@ -1,0 +1,41 @@
+"""The backgrounds of all the levels of `by`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from geopipe import wording
+from geopipe.steps import Result
+from geopipe.steps.kit.across_levels import doubts, lowest_to_highest
+from geopipe.steps.kit.answer import Answer
+from geopipe.steps.kit.results import Level
+from geopipe.steps.monitoring.shared import cells
+from geopipe.steps.monitoring.threshold.limits import Limits
+
+MOST_WORDED = 3  # columns
+
+
+def sum_up(levels: Sequence[Level], by: str) -> Result:
+    columns: dict[str, dict[str, Limits]] = {}
+    for level in levels:
+        for limits in level.kept:
+            if limits.fence is not None:
+                columns.setdefault(limits.column.title, {})[level.name] = limits
+    claims = [_across(title, each, by) for title, each in list(columns.items())[:MOST_WORDED]]
+    claims = claims or ["Too few different values were measured to set any limit"]
+    others = len(columns) - 1
+    return Result(
+        wording.paragraph(*(f"{claim}." for claim in claims)),
+        checks=[
+            *doubts(levels, "distribution", "The distribution behind the tolerance limit does not fit in"),
+            *doubts(levels, "detections", "Over half the cells are censored in"),
+            *doubts(levels, "independence", "Dependence between rows prevents a tolerance limit in"),
+        ],
+        answer=Answer(claims[0], more=f"The table gives {wording.count(others, 'more column')}." if others > 0 else ""),
+    )
+
+
+def _across(title: str, levels: dict[str, Limits], by: str) -> str:
+    fences = {name: limits.fence or 0 for name, limits in levels.items()}
+    span = lowest_to_highest(fences, by, lambda name: cells.amount(fences[name], levels[name].column))
+    return f"The upper limit of background {title} {span}"
