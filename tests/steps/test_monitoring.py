@@ -54,8 +54,10 @@ def test_direction_follows_the_adjusted_decision():
     table = wells(8, lambda rng: rng.normal(size=7))
     table.loc[table.well == "W0", "a"] = [1, 3, 2, 4, 6, 5, 7]  # p = 0.011
     alone, together = (last(table, TREND | {"by": "well", "adjust": how}, source=ALONG_T) for how in ("none", "holm"))
-    assert alone["groups"]["W0"]["values"]["direction"] == "rising" and "rising (W0" in alone["headline"]
-    assert together["groups"]["W0"]["values"]["direction"] == "none" and "none is rising" in together["conclusion"]
+    assert alone["groups"]["W0"]["values"]["direction"] == "rising" and "rises in 2 of 8 wells (W0" in alone["headline"]
+    assert (
+        together["groups"]["W0"]["values"]["direction"] == "none" and "No trend in a is shown" in together["conclusion"]
+    )
 
 
 def test_levels_with_nothing_to_test_are_results_and_cost_the_others_no_power():

@@ -70,7 +70,7 @@ def fit_and_report(data: Inputs, options: LineOptions) -> Result:
         detail=about_slope if line.lead else "",
         allowance=line.allowance,
         residuals=scatter,
-        answer=line.answer or (None if line.lead else findings.answer(line, data, options.slope)),
+        answer=findings.answer(line, data, options.slope),
     )
     if censored:
         result.methodology, source = censored_lines.METHODS[method]

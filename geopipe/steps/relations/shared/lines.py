@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
     from geopipe.dataset.variable import Variable
     from geopipe.figures.spec import Figure, Layer
-    from geopipe.steps.kit.answer import Answer
 
 
 NAMES = {
@@ -52,7 +51,6 @@ class FittedLine:
     broad: tuple[float, float] | None = None  # the slope and intercept across all the rows, where that line differs
     method: str = ""  # a key of `NAMES`, where censored cells called for another method than the one named
     exact: bool = False  # the points lie on it, to within rounding error
-    answer: Answer | None = None  # for the headline, in place of one about the slope
     prediction: str = ""  # a short sentence for the headline
 
 
