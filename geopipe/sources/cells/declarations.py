@@ -11,9 +11,8 @@ from geopipe import wording
 from geopipe.dataset import selectors
 from geopipe.dataset.column import BELOW, PLAIN, TEXT, Column, Labels, first_seen
 from geopipe.dataset.selectors import fold
-from geopipe.dataset.variable import AsErrors
 from geopipe.errors import Refusal
-from geopipe.sources.cells import codes, flags, parsing, tokens
+from geopipe.sources.cells import codes, error_headings, flags, parsing, tokens
 from geopipe.sources.cells.raw import RawTable
 from geopipe.sources.spec import ColumnSpec, LimitSpec, Source, UnitSpec
 
@@ -131,8 +130,7 @@ class Declarations:
         if not column.numeric:
             return column
         heading = f"{in_file} {table.units.get(index, '')}"
-        sigma = spec.sigma or (2 if tokens.TWO_SIGMA.search(heading) else 1)
-        column = column.but(as_errors=AsErrors(sigma, spec.relative, bool(tokens.PERCENT.search(heading))))
+        column = column.but(as_errors=error_headings.read(heading, spec.sigma, spec.relative))
         if spec.zero and (zeros := (column.values == 0) & column.is_in(PLAIN)).any():
             column = parsing.restate(column, zeros, BELOW if spec.zero == "below_limit" else PLAIN, np.nan)
         waits = isinstance(spec.unit, UnitSpec) or isinstance(spec.limit, LimitSpec)  # for the other columns

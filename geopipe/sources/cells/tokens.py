@@ -42,9 +42,6 @@ UNIT = re.compile(
 UNIT_IN_NAME = re.compile(
     r"(?P<label>.+?)\s*(?:[(\[](?P<unit>[^()\[\]]+)[)\]]|[_ ](?P<suffix>ppm|ppb|pct|wt%|%))", re.I
 )
-# No letter may come before the 2, since "SiO2 sd" is one sigma.
-TWO_SIGMA = re.compile(r"(?:(?<![^\W_])(?<!\d\.)|(?<=err))2[ -]?(σ|sigmas?|sig|r?s\.?[de]m?|s)(?![^\W_])", re.I)
-PERCENT = re.compile(r"(?<!\d)(?<!\d )%|(?<![a-z])(pct|percent|rs[de])(?![a-z])", re.I)
 
 Evidence = Literal[".", ",", "either", ""]
 
