@@ -1,0 +1,1 @@
+"""Weighted means, and the comparison of whole distributions."""

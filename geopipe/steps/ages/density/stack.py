@@ -1,0 +1,72 @@
+"""Kernel densities, one above another on one axis."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.charts import basics
+from geopipe.dataset.column import Array
+from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Texts
+from geopipe.steps.ages.shared.axes import value_axis
+from geopipe.steps.comparisons.shared.samples import Samples
+
+# Of a sample's row, whose height is 1.
+TALLEST, RUG = 0.66, -0.07
+MOST_TICKS = 1000  # in a rug
+MOST_CORNERS = 1500
+
+
+@dataclass(frozen=True)
+class Curves:
+    samples: Samples
+    grid: Array
+    heights: list[Array]
+    peaks: list[Array]  # positions on the grid, from the highest down
+    width: float
+
+    def place(self, position: int) -> str:
+        """Rounded to what the kernel can resolve."""
+        return wording.rounded(float(self.grid[position]), 3 * self.width)
+
+    @property
+    def width_text(self) -> str:
+        return wording.with_unit(wording.exact(self.width), self.samples.unit)
+
+
+def stack_figure(curves: Curves, page: range) -> Figure:
+    """`page` holds the numbers of the samples to draw, from the top down."""
+    samples, grid = curves.samples, curves.grid
+    has_rug = all(len(samples.columns[index]) <= MOST_TICKS for index in page)
+    shown = np.unique(
+        np.linspace(0, len(grid) - 1, max(MOST_CORNERS, int(3 * np.ptp(grid) / curves.width))).astype(int)
+    )
+    layers: list[Layer] = []
+    labels: list[tuple[int, float, float, str]] = []
+    ticks: dict[float, str] = {}
+    for row, index in enumerate(page):
+        color, values, base = samples.colors[index], samples.values[index], -row
+        top = base + TALLEST * curves.heights[index] / curves.heights[index].max()
+        layers += [
+            basics.band(grid[shown], base, top[shown], color, 0.35),
+            Line(grid[shown], top[shown], color, width=1),
+        ]
+        if has_rug:
+            rug = np.full(len(values), base + RUG)
+            layers.append(Points(values, rug, color, marker="|", size=3.5, rows=samples.rows[index]))
+        labels += [(rank, grid[at], top[at], curves.place(at)) for rank, at in enumerate(curves.peaks[index])]
+        layers.append(Texts([grid[-1]], [base + TALLEST], [wording.plain(wording.size(len(values)))], side="left"))
+        ticks[base + TALLEST / 2] = samples.names[index]
+    _, x, y, texts = zip(*sorted(labels), strict=True)
+    layers.append(Texts(x, y, texts, size=7, side="free"))
+    alone = len(samples.names) == 1 and samples.group is None
+    across = replace(value_axis(samples), low=float(grid[0]), high=float(grid[-1]), whole=False)
+    up = Axis("Density" if alone else "", low=0.82 - len(page), high=0.92, ticks={} if alone else ticks)
+    caption = wording.paragraph(
+        f"Kernel {'density' if alone else 'densities'} of {samples.subject}, with a bandwidth of {curves.width_text}.",
+        "" if alone else "Each curve is scaled to its own highest peak.",
+        "Ticks mark the values, and numbers the peaks." if has_rug else "Numbers mark the peaks.",
+    )
+    return Figure(caption, [Panel(layers, across, up)], aspect=min(0.3 + 0.13 * len(page), 1.35))
