@@ -1,19 +1,15 @@
-"""Rose diagrams and equal-area nets: north up, and clockwise."""
+"""The compass circle, north up and clockwise, and the rose diagram in it."""
 
 from __future__ import annotations
-
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from geopipe.charts import basics
-from geopipe.dataset.column import Array, Column
-from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Shapes, Texts
-from geopipe.stats.directions import spherical
+from geopipe.dataset.column import Array
+from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Shapes, Texts
 
 RINGS = (0.5, 1, 2, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100)  # in percent
-GAP = np.full((1, 3), np.nan)
 
 
 def _at(azimuth: ArrayLike, radius: ArrayLike) -> tuple[Array, Array]:
@@ -21,7 +17,8 @@ def _at(azimuth: ArrayLike, radius: ArrayLike) -> tuple[Array, Array]:
     return np.asarray(radius) * np.sin(turn), np.asarray(radius) * np.cos(turn)
 
 
-def _diagram(caption: str, layers: list[Layer], n: int, legend_title: str = "") -> Figure:
+def diagram(caption: str, layers: list[Layer], n: int, legend_title: str = "") -> Figure:
+    """The layers, within a graduated circle of radius 1."""
     ticks = np.arange(0, 360, 10)
     rim: list[Layer] = [
         Line(*_at(np.linspace(0, 360, 181), 1), width=0.9),
@@ -62,47 +59,4 @@ def rose(title: str, counts: Array, period: float, mean: float | None, reach: fl
             arc = _at(mean + end + np.linspace(-reach, reach, 31), 1.06)
             layers.append(Line(*arc, "alert", f"{level} interval", width=3, opacity=0.7, role="interval"))
     caption = f"Equal-area rose of {title}, in {width:g}° sectors: a petal's area is proportional to its count."
-    return _diagram(caption + " Each axis is drawn at both of its ends." * (period < 360), layers, n)
-
-
-def _graticule() -> Line:
-    """Great and small circles at every 10°, as on a Schmidt net."""
-    sweep, steps = np.radians(np.linspace(-90, 90, 25)), np.radians(np.arange(-80, 90, 10))
-    curves = []
-    for step in steps:
-        for latitude, longitude in (np.broadcast_arrays(sweep, step), np.broadcast_arrays(step, sweep)):
-            level = np.cos(latitude)
-            curves += [np.column_stack([np.sin(latitude), level * np.sin(longitude), level * np.cos(longitude)]), GAP]
-    return Line(*spherical.equal_area(np.vstack(curves)), "faint", width=0.4)
-
-
-def _trace(curve: Array, axial: bool, label: str, color: str) -> list[Layer]:
-    """Where a curve rises above the horizon, an axis's goes on at the far side and a direction's is dashed."""
-    below, above = (np.where(side * curve[:, 2:] >= -1e-9, curve, np.nan) for side in (1, -1))
-    lower = Line(*spherical.equal_area(below), color)
-    upper = Line(*spherical.equal_area(-above if axial else above), color, dash="solid" if axial else "dashed")
-    (lower if axial or curve[:, 2].mean() >= 0 else upper).label = label
-    return [lower, upper]
-
-
-def net(
-    vectors: Array, mean: Array, cone: float | None, level: str, axial: bool, girdle: Array | None, color: Column | None
-) -> Figure:
-    """`girdle` is the pole of a great circle to draw."""
-    upward = vectors[:, 2] < -spherical.ROUNDING
-    points = basics.points(*spherical.equal_area(np.where(upward[:, None] & axial, -vectors, vectors)), color)
-    layers: list[Layer] = [_graticule()]
-    if both := bool(upward.any()) and not axial:
-        layers += [basics.subset(points, ~upward), basics.subset(points, upward, hollow=True, group_names={})]
-    else:
-        layers.append(points)
-    if girdle is not None:
-        layers += _trace(spherical.small_circle(girdle, 90, 721), True, "best-fit girdle", "ink")[:1]
-        layers.append(Points(*spherical.equal_area(girdle[None]), "ink", "its pole", marker="s", size=8))
-    if cone is not None:
-        outline = _trace(spherical.small_circle(mean, cone), axial, f"{level} cone", "alert")
-        layers += [replace(part, role="interval") for part in outline if isinstance(part, Line)]
-    name, rises = "principal axis" if axial else "mean", bool(mean[2] < -spherical.ROUNDING)
-    layers.append(Points(*spherical.equal_area(mean[None]), "alert", name, marker="*", size=12, hollow=rises))
-    halves = ": filled symbols point down, and open ones up" if both else ", lower hemisphere"
-    return _diagram(f"Equal-area (Schmidt) net{halves}.", layers, len(vectors), basics.legend_title(color))
+    return diagram(caption if period == 360 else f"{caption} Each axis is drawn at both of its ends.", layers, n)

@@ -36,6 +36,12 @@ def equal_area(vectors: Array) -> tuple[Array, Array]:
     return vectors[..., 1] * shrink, vectors[..., 0] * shrink
 
 
+def from_equal_area(east: Array, north: Array) -> Array:
+    """The downward vectors at these places on the net."""
+    squared = np.minimum(east**2 + north**2, 1)
+    return np.stack([north * np.sqrt(2 - squared), east * np.sqrt(2 - squared), 1 - squared], axis=-1)
+
+
 def small_circle(axis: Array, radius: float, points: int = 181) -> Array:
     """The vectors at `radius` degrees from an axis."""
     across = np.linalg.svd(axis[None, :])[2][1:]
@@ -89,20 +95,14 @@ class Fabric:
 
     def cone(self, alpha: float) -> float | None:
         """The radius of the principal axis's confidence cone; None if that axis is not determined."""
-        if self.variances is None or self.n < 3:
-            return None
-        total = float(self.variances.sum())
-        if total < ROUNDING**2:
-            return 0.0
-        df = total**2 / float(self.variances @ self.variances)  # Satterthwaite's: 2 for a circle, 1 for a line
-        sine = math.sqrt(total * F(df, df * (self.n - 1)).isf(alpha))
-        return math.degrees(math.asin(sine)) if sine < 1 else None
+        return _cone(self.variances, self.n, alpha)
 
     @property
-    def is_girdle(self) -> bool:
-        """Woodcock's (1977) K is below 1."""
+    def shape(self) -> float:
+        """Woodcock's (1977) K, which is below 1 for a girdle."""
         first, second, third = self.eigenvalues.tolist()
-        return bool(first * max(third, 1e-3) < second**2)  # the floor keeps a tight, flat fan a cluster
+        third = max(third, 1e-3)  # which keeps a tight, flat fan a cluster
+        return math.log(first / second) / math.log(second / third) if second > third else math.inf
 
     @property
     def statistic(self) -> float:
@@ -118,8 +118,72 @@ def fabric(vectors: Array) -> Fabric:
     n = len(vectors)
     sizes, directions = np.linalg.eigh(vectors.T @ vectors / n)
     sizes, axes = np.maximum(sizes[::-1], 0), np.array([downward(axis) for axis in directions.T[::-1]])
-    if sizes[0] - sizes[1] < ROUNDING:
-        return Fabric(n, sizes, axes, None)
+    return Fabric(n, sizes, axes, _variances(vectors, sizes, axes, 0))
+
+
+def girdle_cone(vectors: Array, found: Fabric, alpha: float) -> float | None:
+    """The radius of the confidence cone of the girdle's pole; None if that pole is not determined."""
+    return _cone(_variances(vectors, found.eigenvalues, found.axes, 2), found.n - 1, alpha)
+
+
+def _variances(vectors: Array, sizes: Array, axes: Array, which: int) -> Array | None:
+    """Of one of the tensor's axes, in large samples."""
+    n, others = len(vectors), [other for other in range(3) if other != which]
+    gaps = sizes[which] - sizes[others]
+    if n < 2 or np.abs(gaps).min() < ROUNDING:
+        return None
     along = vectors @ axes.T
-    pulls = along[:, :1] * along[:, 1:] / (sizes[0] - sizes[1:])  # how each line tilts the principal axis
-    return Fabric(n, sizes, axes, np.linalg.eigvalsh(pulls.T @ pulls) / (n * (n - 1)))
+    pulls = along[:, [which]] * along[:, others] / gaps  # how each line tilts that axis
+    return np.linalg.eigvalsh(pulls.T @ pulls) / (n * (n - 1))
+
+
+def _cone(variances: Array | None, n: int, alpha: float) -> float | None:
+    if variances is None or n < 3:
+        return None
+    total = float(variances.sum())
+    if total < ROUNDING**2:
+        return 0.0
+    df = total**2 / float(variances @ variances)  # Satterthwaite's: 2 for a circle, 1 for a line
+    sine = math.sqrt(total * F(df, df * (n - 1)).isf(alpha))
+    return math.degrees(math.asin(sine)) if sine < 1 else None
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Directions about their Fisher mean, or axes about their principal one."""
+
+    axial: bool
+    fabric: Fabric
+    fisher: FisherMean  # of axes, once each is turned towards the principal one
+    opposed: int  # how many point away from the principal axis
+
+    @property
+    def n(self) -> int:
+        return self.fabric.n
+
+    @property
+    def mean(self) -> Array:
+        return np.asarray(self.fabric.axes[0] if self.axial else self.fisher.direction)
+
+    def cone(self, alpha: float) -> float | None:
+        if self.n < 2:
+            return None
+        return (self.fabric if self.axial else self.fisher).cone(alpha)
+
+
+def cluster(vectors: Array, axial: bool) -> Cluster:
+    found = fabric(vectors)
+    opposed = vectors @ found.axes[0] < 0
+    turned = np.where(opposed[:, None], -vectors, vectors) if axial else vectors
+    return Cluster(axial, found, fisher_mean(turned), int(np.count_nonzero(opposed)))
+
+
+def angle_between(first: Array, second: Array, axial: bool) -> float:
+    cosine = float(first @ second)
+    return math.degrees(math.acos(max(-1, min(abs(cosine) if axial else cosine, 1))))
+
+
+def plane_of(pole: Array) -> tuple[float, float, float]:
+    """Its strike by the right-hand rule, its dip, and its dip direction."""
+    trend, plunge = angles(downward(pole))
+    return (trend + 90) % 360, 90 - plunge, (trend + 180) % 360

@@ -29,3 +29,8 @@ def decimals_for(uncertainty: float | None) -> int:
 def bearing(degrees: float, period: float = 360, decimals: int = 0) -> str:
     """With three digits, as in a field notebook: "045°"."""
     return f"{round(degrees, decimals) % period:0{3 + decimals + bool(decimals)}.{decimals}f}°"
+
+
+def compass_point(degrees: float) -> str:
+    """The nearest of eight."""
+    return ("N", "NE", "E", "SE", "S", "SW", "W", "NW")[round(degrees / 45) % 8]

@@ -1,64 +1,99 @@
 from __future__ import annotations
 
-import math
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from geopipe import wording
-from geopipe.steps import Check, Color, Inputs, Needs, Numbers, Refusal, Result, Step, Test
-from geopipe.steps.directions.shared.bearings import bearing, decimals_for, refuse_impossible
+from geopipe.steps import Color, Inputs, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
 
 if TYPE_CHECKING:
-    from geopipe.dataset.column import Array
-    from geopipe.stats.directions.spherical import Fabric
+    from geopipe.dataset.variable import Variable
+    from geopipe.steps.kit.results import Level
 
 DEGREES = ("ratio", "interval", "count", "direction")
 
 
 class Spherical(Step):
-    """Find the mean of directions or lines in space, with its confidence cone, and draw an equal-area net.
+    """Find the mean of planes, lines or directions in space, with its confidence cone, and draw an equal-area net.
+
+    Give planes by `strike` and `dip`, or by `dip_direction` and `dip`. A strike follows the right-hand rule, unless
+    the dip has its quadrant (`61S`, `40 NW`) or `dip_direction` holds it; then it may also be written `N45E`. For
+    cells such as `045/61S`, name the one column twice. Planes are analysed by their poles.
 
     Directions get Fisher's mean, κ = (n - 1) / (n - R), and cos α95 = 1 - (n - R) / R × (20^(1 / (n - 1)) - 1).
-    Lines with no sense (`axial`) get the orientation tensor's principal eigenvector, in the lower hemisphere; their
-    cone comes from that vector's large-sample variance, and κ is that of the lines turned towards it.
-    For planes, give their poles: `derive` the trend as the right-hand strike - 90, and the plunge as 90 - dip.
+    Poles and lines with no sense (`axial`) get the orientation tensor's principal eigenvector, in the lower hemisphere;
+    their cone comes from that vector's large-sample variance, and κ is that of the lines turned towards it.
     The tests of uniformity use chi-square approximations, which are conservative below about 10 rows.
+
+    Readings that form a girdle, two polarities or separate sets fail `one_cluster`, and their common mean gets no cone.
+    Up to five sets are found unasked, where the readings thin out between them. `sets` parts them by k-means on the
+    sphere, and adds `<id>_set`; sets that grade into one another fail `distinct_sets`, and get no cones.
     """
 
     heading = "Orientation in space"
-    methodology = "Directions were summarised by Fisher's (1953) mean, and lines by their orientation tensor."
+    methodology = "Directions were summarised by Fisher's (1953) mean, and lines and poles by their orientation tensor."
     references = (bibliography.FISHER_1953, bibliography.FISHER_1987, bibliography.WOODCOCK_1977)
     gives = {
-        "trend": "Of the mean or the principal axis, from 0 up to 360.",
+        "trend": "Of the mean or the principal axis, from 0 up to 360. For planes, of their mean pole.",
         "plunge": "Likewise; negative if it points up.",
+        "plane": "For planes: `strike` (by the right-hand rule), `dip` and `dip_direction` of the mean plane.",
         "kappa": "Fisher's precision.",
-        "alpha95": "The radius of the 95% confidence cone, in degrees; null if the data do not bound it.",
+        "alpha95": "The radius of the 95% confidence cone, in degrees; null if the data do not bound it, or are not "
+        "one cluster.",
         "cone": "The same, at 1 - alpha.",
         "eigenvalues": "Of the orientation tensor, largest first. They sum to 1.",
-        "pole": "With `axial`, the `trend` and `plunge` of the best-fit girdle's pole: a fold axis, for poles to beds.",
-        "p": "Against a uniform distribution: Rayleigh's test, or with `axial` Bingham's.",
+        "pole": "For planes or with `axial`: `trend` and `plunge` of the best-fit girdle's pole, which is the fold "
+        "axis for beds; for a girdle, also its `cone`.",
+        "sets": "Largest first, whether asked for or found: `n`, and `trend` to `cone` as above.",
+        "p": "Against a uniform distribution: Rayleigh's test, or for poles and lines Bingham's. For sets, it is not "
+        "decided.",
     }
-    figure_names = ("net",)
-    check_names = ("one_cluster",)
+    figure_names = ("net", "great_circles")
+    check_names = ("one_cluster", "distinct_sets")
     inferred = ("alpha95", "cone")
+    changes = "columns"
     example = """
-        data: data/laterite_poles.csv
+        data: data/fold_planes.csv
         steps:
-          - {type: spherical, trend: trend, plunge: plunge}
+          - {type: spherical, strike: Strike, dip: Dip, sets: 2, where: "Feature == 'joint'"}
     """
 
-    trend: str = Field(description="Degrees clockwise from north; a declination.")
-    plunge: str = Field(description="Degrees below the horizontal, negative above it; an inclination.")
-    axial: bool = Field(False, description="The rows are lines with no sense, such as fold hinges or poles to planes.")
-    color: str | None = Field(None, description="A column to colour the points by.")
+    strike: str | None = Field(None, description="Of planes, in degrees clockwise from north.")
+    dip: str | None = Field(None, description="Of planes, from 0 to 90, with or without its quadrant.")
+    dip_direction: str | None = Field(None, description="In place of `strike`; or beside it, as the dip's quadrant.")
+    trend: str | None = Field(None, description="Of lines, in degrees clockwise from north; a declination.")
+    plunge: str | None = Field(None, description="Degrees below the horizontal, negative above it; an inclination.")
+    axial: bool = Field(False, description="The lines have no sense, as fold hinges have none. Planes never have one.")
+    sets: int | None = Field(None, ge=2, le=10, description="Part the readings into this many sets.")
+    contours: bool | None = Field(None, description="Draw Kamb contours. Default: for 20 or more poles or axial lines.")
+    color: str | None = Field(None, description="A column to colour the points by. Default: their set.")
+
+    @model_validator(mode="after")
+    def _lines_or_planes(self) -> Self:
+        has_azimuth = self.strike or self.dip_direction
+        lines = self.trend and self.plunge and not (self.dip or has_azimuth)
+        planes = self.dip and has_azimuth and not (self.trend or self.plunge)
+        if not (lines or planes):
+            raise ValueError("Give `strike` and `dip`, or `dip_direction` and `dip`, or `trend` and `plunge`.")
+        if self.contours and not self.is_axial:
+            raise ValueError("Kamb contours take no account of a direction's sense, so they need `axial: true`.")
+        return self
+
+    @property
+    def is_axial(self) -> bool:
+        return self.axial or self.dip is not None
+
+    def promises(self) -> list[str]:
+        return [f"{self.prefix}_set"] if self.sets else []
 
     def describe_method(self) -> str:
-        if self.axial:
+        if self.is_axial:
             return (
-                "Lines were summarised by the eigenvectors of their orientation tensor, and tested for uniformity by "
-                "Bingham's test (Fisher et al. 1987); clusters were told from girdles after Woodcock (1977)."
+                f"{'Poles to planes' if self.dip else 'Lines'} were summarised by the eigenvectors of their "
+                "orientation tensor, and tested for uniformity by Bingham's test (Fisher et al. 1987); clusters were "
+                "told from girdles after Woodcock (1977)."
             )
         return (
             "Directions were summarised by Fisher's (1953) mean, precision and confidence cone, and tested for "
@@ -66,105 +101,28 @@ class Spherical(Step):
         )
 
     def cite(self) -> tuple[str, ...]:
-        return (bibliography.FISHER_1987, bibliography.WOODCOCK_1977 if self.axial else bibliography.FISHER_1953)
+        return (bibliography.FISHER_1987, bibliography.WOODCOCK_1977 if self.is_axial else bibliography.FISHER_1953)
 
     def needs(self) -> Needs:
-        trend, plunge = Numbers(scales=(*DEGREES, "axis"), constant=True), Numbers(scales=DEGREES, constant=True)
-        return Needs({"trend": trend, "plunge": plunge, "color": Color()}, least_rows=2)
+        written = Numbers(scales=(*DEGREES, "axis", "nominal"), constant=True)
+        roles = {
+            **dict.fromkeys(("strike", "dip"), written),
+            # A vertical plane has no quadrant.
+            "dip_direction": Numbers(scales=written.scales, constant=True, optional=self.strike is not None),
+            "trend": Numbers(scales=(*DEGREES, "axis"), constant=True),
+            "plunge": Numbers(scales=DEGREES, constant=True),
+            "color": Color(),
+        }
+        # With a strike alone, another column may turn out to hold the quadrants.
+        looks_further = self.strike is not None and self.dip_direction is None
+        return Needs(roles, least_rows=2 * (self.sets or 1), whole_table=looks_further)
 
     def run(self, data: Inputs) -> Result:
-        import numpy as np
+        from geopipe.steps.directions.spherical.analysis import summarise
 
-        from geopipe.charts.compass import net
-        from geopipe.stats.directions import spherical
+        return summarise(data, self.is_axial, self.sets, self.contours)
 
-        vectors = _vectors(data)
-        fabric = spherical.fabric(vectors)
-        opposed = vectors @ fabric.axes[0] < 0
-        fisher = spherical.fisher_mean(np.where(opposed[:, None], -vectors, vectors) if self.axial else vectors)
-        found, mean = (fabric, fabric.axes[0]) if self.axial else (fisher, fisher.direction)
-        cone, level = found.cone(data.alpha), wording.level(data.alpha)
-        values: dict[str, Any] = dict(zip(("trend", "plunge"), spherical.angles(mean), strict=True))
-        values |= {"kappa": fisher.kappa, "alpha95": found.cone(0.05), "cone": cone, "eigenvalues": fabric.eigenvalues}
-        if self.axial:
-            values["pole"] = dict(zip(("trend", "plunge"), spherical.angles(fabric.axes[2]), strict=True))
-        name, things, df = ("Bingham's test", "lines", 5) if self.axial else ("Rayleigh's test", "directions", 3)
-        null = f"the {things} are spread evenly over the sphere"
-        girdle = fabric.axes[2] if self.axial and _is_girdle(fabric) else None
-        return Result(
-            self._finding(mean, cone, fisher.kappa, fabric, level),
-            values,
-            test=Test(name, null, "they have a preferred orientation", found.p, "χ²", found.statistic, df),
-            checks=[self._one_cluster(fabric, int(opposed.sum()))],
-            figures={"net": lambda: net(vectors, mean, cone, level, self.axial, girdle, data.optional("color"))},
-        )
+    def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.directions.spherical.levels import side_by_side
 
-    def _finding(self, mean: Array, cone: float | None, kappa: float, fabric: Fabric, level: str) -> str:
-        subject = "principal axis" if self.axial else "mean direction"
-        if math.isinf(kappa):
-            return f"All {fabric.n:,} readings are the same, with {_attitude(mean)}, so they show no scatter."
-        shares = wording.listing(f"{share:.3f}" for share in fabric.eigenvalues)
-        spread = (
-            f"{f'eigenvalues {shares}' if self.axial else f'Fisher κ = {wording.number(kappa)}'}, "
-            f"{wording.size(fabric.n)}"
-        )
-        if cone is None or cone >= 90:
-            return (
-                f"The readings are too few or too scattered to fix a {subject} ({spread}): the estimate, with "
-                f"{_attitude(mean)}, has no {level} cone within a hemisphere."
-            )
-        decimals = max(1, decimals_for(cone))
-        reach = wording.inferred(f"α{level.removesuffix('%')} = {cone:.{decimals}f}°, ")
-        return f"The {subject} has {_attitude(mean, decimals)} ({reach}{spread})."
-
-    def _one_cluster(self, fabric: Fabric, opposed: int) -> Check:
-        fewer = min(opposed, fabric.n - opposed)
-        if _is_girdle(fabric):
-            return Check(
-                "one_cluster",
-                False,
-                "The readings spread along a great circle rather than round one point",
-                consequence=f"they are better described by its pole, with {_attitude(fabric.axes[2])}",
-            )
-        if not self.axial and fewer >= 0.1 * fabric.n and fabric.eigenvalues[0] > 0.7:
-            return Check(
-                "one_cluster",
-                False,
-                f"Of the {fabric.n:,} directions, {fewer:,} point against the rest, which shortens and turns the mean",
-                opinion="For lines with no sense, or mixed polarities, "
-                f"`axial: true` gives {_attitude(fabric.axes[0])}.",
-            )
-        return Check("one_cluster", True, f"No sign of a girdle{' or of two polarities' * (not self.axial)} was found.")
-
-
-def _vectors(data: Inputs) -> Array:
-    from geopipe.stats.directions.spherical import unit_vectors
-
-    trend, plunge = data.column("trend"), data.column("plunge")
-    if trend.scale == "axis":
-        raise Refusal(
-            f"'{trend.name}' is an axis, so it does not say which way a line plunges or a plane dips. If it does run "
-            "from 0 to 360 (for strikes, by the right-hand rule), declare it with `scale: direction`.",
-            "trend",
-        )
-    refuse_impossible(trend, data.rows, "trend")
-    if (steep := abs(plunge.values) > 90).any():
-        raise Refusal(
-            f"'{plunge.name}' is {plunge.values[steep][0]:g} in {data.rows.locate(steep)}, but a plunge lies between "
-            "-90 and 90. Are `trend` and `plunge` the right way round?",
-            "plunge",
-        )
-    return unit_vectors(trend.values, plunge.values)
-
-
-def _is_girdle(fabric: Fabric) -> bool:
-    """Bingham's test cannot see even a perfect girdle in under about ten lines, so flatness alone may decide."""
-    return fabric.is_girdle and fabric.n >= 6 and bool(fabric.p < 0.05 or fabric.eigenvalues[2] < 0.01)
-
-
-def _attitude(vector: Array, decimals: int = 0) -> str:
-    from geopipe.stats.directions.spherical import angles
-
-    trend, plunge = angles(vector)
-    plunge = round(plunge, decimals) + 0.0
-    return f"trend {bearing(trend, 360, decimals)} and plunge {plunge:.{decimals}f}°{', upward' * (plunge < 0)}"
+        return side_by_side(levels, by, alpha)
