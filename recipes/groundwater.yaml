@@ -12,8 +12,8 @@ data:
     TCE: {unit: mg/l, flag: qualifier}
 
 tables:
-  sulphate: {path: data/epa_sulphate.csv, order: date, columns: {sulphate: {unit: ppm}}}
-  manganese: {path: data/epa_manganese.csv, columns: {manganese: {unit: ppb}}}
+  sulphate: {path: data/epa_sulphate.csv, order: date, columns: {sulphate: {label: Sulphate, unit: ppm}}}
+  manganese: {path: data/epa_manganese.csv, columns: {manganese: {label: Manganese, unit: ppb}}}
 
 steps:
   - id: recent

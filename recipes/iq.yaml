@@ -26,7 +26,32 @@ steps:
     distribution: normal
     parameters: {mean: 100, sd: 15}
     at_least: 228
-    figures: false
+
+  - id: impossible
+    type: probability
+    note: No score is negative, yet the model gives that a chance.
+    label: IQ
+    distribution: normal
+    parameters: {mean: 100, sd: 15}
+    at_most: 0
+
+  - id: means
+    type: probability
+    title: Where the mean of ten scores falls
+    note: Such means have a standard deviation of 15/√10, and 95% lie within 1.96 of those of 100.
+    label: the mean of ten scores
+    distribution: normal
+    parameters: {mean: 100, sd: 4.743}
+    between: [90.7, 109.3]
+
+  - id: student
+    type: probability
+    title: When the spread is estimated too
+    note: With the standard deviation taken from the same ten scores, 1.96 must grow to 2.262.
+    label: t
+    distribution: t
+    parameters: {df: 9}
+    between: [-2.262, 2.262]
 
   - {id: summary, type: describe, columns: iq}
   - {id: shape, type: distribution, column: iq}

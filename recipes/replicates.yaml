@@ -12,7 +12,7 @@ data:
     pressure: {label: Pressure, unit: kbar}
 
 steps:
-  - {id: summary, type: describe, columns: MgO..MnO, group: zone, figures: false}
+  - {id: summary, type: describe, columns: MgO..MnO, group: zone}
   - {id: zones, type: t_test, column: MgO, group: zone, figures: [data]}
   - {id: pressure, type: regression, x: pressure, y: MgO, color: zone, figures: [fit]}
   - {id: calcium, type: correlation, columns: [MgO, CaO], color: specimen, figures: [scatter]}

@@ -18,6 +18,24 @@ steps:
     where: species == "setosa"
     columns: [sepal_length, sepal_width]
 
+  - id: width
+    type: regression
+    title: Least squares, with length as the cause
+    where: species == "setosa"
+    x: sepal_length
+    y: sepal_width
+    show_residuals: true
+    figures: [fit]
+
+  - id: length
+    type: regression
+    title: Least squares, with width as the cause
+    where: species == "setosa"
+    x: sepal_width
+    y: sepal_length
+    show_residuals: true
+    figures: [fit]
+
   - id: choices
     type: compare_lines
     title: The line depends on which is called the cause
@@ -36,6 +54,7 @@ steps:
     x: sepal_length
     y: sepal_width
     bootstrap: 9999
+    show_residuals: true
     figures: [fit]
 
   - id: mixed

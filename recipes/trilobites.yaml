@@ -39,3 +39,12 @@ steps:
     slope: 1
     show_residuals: true
     figures: [fit]
+
+  - id: major
+    type: regression
+    title: Where both share a unit and an error, the major axis
+    method: ma
+    x: length
+    y: width
+    show_residuals: true
+    figures: [fit]

@@ -70,6 +70,7 @@ class BinomialTest(Step):
         residuals, outcome = None, self.success or "success"
         successes, trials = self.successes or 0, self.trials or data.n
         counted = f"{outcome.capitalize() if self.success is None else f'The outcome {outcome}'} occurs in"
+        event = f"of {outcome}"
         if self.column:
             from geopipe.dataset.groups import level_codes
 
@@ -77,6 +78,7 @@ class BinomialTest(Step):
                 hits = data.column().as_labels().codes == level_codes(data.column(), [outcome])[0]
             except Refusal as refusal:
                 raise refusal.under("success") from None
+            event = f"that {data.column().title} is {outcome}"
             successes, residuals = int(hits.sum()), hits.astype(float)
             counted, outcome = f"{data.column().title} is {outcome} in", f"{data.column().title} being {outcome}"
         null = discrete.Binomial(trials, self.probability)
@@ -104,9 +106,9 @@ class BinomialTest(Step):
             return discrete_null_figure(at, null.pmf(at), critical, "count", successes, data.alpha)
 
         p = discrete.p_value(null, successes, self.alternative)
-        figures = {"data": lambda: self._figure(successes / trials, ci, outcome, data.alpha)}
+        figures = {"data": lambda: self._figure(successes / trials, ci, event, data.alpha)}
         if (running := residuals) is not None:
-            figures["running"] = lambda: self._running_figure(running, outcome)
+            figures["running"] = lambda: self._running_figure(running, event)
         return Result(
             wording.paragraph(finding, "With so few, no outcome could reject H0." if hopeless else ""),
             {"proportion": successes / trials, "ci": ci, "trials": trials, "critical": critical},
@@ -114,21 +116,21 @@ class BinomialTest(Step):
             Test("Exact binomial test", null_words, alternative_words, p, "count", successes),
             figures=figures | {"null": null_distribution},
             residuals=residuals,
-            answer=self._answer(outcome, Stated(successes / trials, ci, data.alpha), trials),
+            answer=self._answer(event, Stated(successes / trials, ci, data.alpha), trials),
         )
 
-    def _answer(self, outcome: str, proportion: Stated, trials: int) -> Answer:
+    def _answer(self, event: str, proportion: Stated, trials: int) -> Answer:
         value = wording.exact(self.probability)
         wanted = {"less": "be under", "greater": "be over"}.get(self.alternative, "differ from")
         return Answer(
-            f"The chance of {outcome} is {'over' if proportion.value > self.probability else 'under'} {value}",
+            f"The chance {event} is {'over' if proportion.value > self.probability else 'under'} {value}",
             f": the proportion is {proportion.text}",
             f"{proportion.interval}; {wording.size(trials)}",
-            f"The chance of {outcome} is not shown to {wanted} {value}",
+            f"The chance {event} is not shown to {wanted} {value}",
             f"the proportion is {proportion.text}",
         )
 
-    def _running_figure(self, hits: Array, outcome: str) -> Figure:
+    def _running_figure(self, hits: Array, event: str) -> Figure:
         import numpy as np
 
         from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Rule
@@ -141,10 +143,12 @@ class BinomialTest(Step):
             Line(trials, np.cumsum(hits)[trials - 1] / trials, 0, "proportion so far"),
         ]
         panel = Panel(layers, Axis("Rows counted", low=0, whole=True), Axis("Proportion"))
-        caption = f"The running proportion of rows with {outcome}, in table order ({wording.size(len(hits))})."
+        caption = (
+            f"The chance {event}, as the proportion of the rows so far, in table order ({wording.size(len(hits))})."
+        )
         return Figure(caption, [panel], aspect=0.45)
 
-    def _figure(self, proportion: float, ci: list[float], outcome: str, alpha: float) -> Figure:
+    def _figure(self, proportion: float, ci: list[float], event: str, alpha: float) -> Figure:
         from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Rule
 
         layers: list[Layer] = [
@@ -153,6 +157,6 @@ class BinomialTest(Step):
             Points([proportion], [0], 0, "observed", size=7),
         ]
         # A rare outcome would be lost on a scale that runs to 1.
-        x = Axis(f"Chance of {outcome}", low=0, high=min(1, 2.5 * max(ci[1], self.probability)))
+        x = Axis(f"Chance {event}", low=0, high=min(1, 2.5 * max(ci[1], self.probability)))
         panel = Panel(layers, x, Axis(low=-1, high=1, ticks={}))
         return Figure("The observed proportion, with its interval.", [panel], aspect=0.1)

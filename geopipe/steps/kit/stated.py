@@ -11,6 +11,7 @@ from geopipe.dataset import lineage
 from geopipe.dataset.variable import Variable
 
 LARGEST_POWER = 200  # of ten, past which a factor is not worked out
+BARE = frozenset(("high", "medium", "low", "yes", "no", "true", "false"))
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ def unlogged(variable: Variable) -> tuple[Variable, float | None]:
 
 
 def level_name(level: str, title: str) -> str:
-    """A level in a sentence. One that is a number takes its column's title, as in "Month 5"."""
-    return f"{title} {level}" if level.lstrip("-")[:1].isdigit() else level
+    """A level in a sentence. One that means nothing alone takes its column's title, as in "Month 5"."""
+    return f"{title} {level}" if level.lstrip("-")[:1].isdigit() or level.casefold() in BARE else level
 
 
 def bracket(*figures: str) -> str:

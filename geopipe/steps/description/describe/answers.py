@@ -16,7 +16,7 @@ from geopipe.steps.kit.across_levels import MOST_LISTED, lowest_to_highest
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.stated import Stated, bracket, level_name
 
-MOST_WORDS = 26  # of a claim about several columns
+MOST_WORDS = 28  # of a claim about several columns
 KINDS = ("numbers", "angles", "classes", "dates")  # the most telling first
 
 

@@ -39,13 +39,13 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
     having = {word: [level for level in ranked if _word(level) == word] for word in WORDS}
     moving = [overview.Alike(having["rising"], "rises", "rise"), overview.Alike(having["falling"], "falls", "fall")]
     moving = sorted((alike for alike in moving if alike.levels), key=lambda alike: -len(alike.levels))
-    others = overview.counted([overview.Alike(having[word], *verbs) for word, verbs in OTHERS.items() if having[word]])
+    others = [overview.Alike(having[word], *verbs) for word, verbs in OTHERS.items() if having[word]]
     if moving:
-        claim, rest_said = overview.summed_up(levels, by, moving), f"Of the rest, {others}." if others else ""
+        claim, rest_said = overview.summed_up(levels, by, moving), _rest(others)
     else:
         subject = f" in {levels[0].kept.column.title}" if len(by) == 1 else ""
         claim = f"No trend{subject} is shown in any of {len(levels):,} series"
-        rest_said = "" if len(having["no trend"]) == len(levels) else f"Of these, {others}."
+        rest_said = "" if len(having["no trend"]) == len(levels) else f"Of these, {overview.counted(others)}."
     tests = sum(level.values["p"] is not None for level in levels)
     detail = ADJUSTED[adjust].format(tests=f"{tests:,} tests", alpha=wording.percent(alpha)) if tests > 1 else ""
     shown = [Shown(level.name, _word(level), level.kept) for level in ranked]
@@ -61,6 +61,13 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
         figures=figures,
         answer=Answer(claim, more=rest_said),
     )
+
+
+def _rest(others: list[overview.Alike]) -> str:
+    if len(others) != 1:
+        return f"Of the rest, {overview.counted(others)}." if others else ""
+    count = len(others[0].levels)
+    return f"The other {others[0].verb}." if count == 1 else f"The other {count:,} {others[0].plural}."
 
 
 def _word(level: Level) -> str:

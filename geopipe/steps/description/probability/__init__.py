@@ -144,36 +144,13 @@ class Probability(Step):
         return distributions.ChiSquare(**given)
 
     def _figure(self, model: Distribution | Counts, name: str, label: str) -> Figure:
-        import numpy as np
+        from geopipe.steps.description.probability.figure import Range
 
-        from geopipe.charts import basics, null
-        from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel
-        from geopipe.stats.probability import discrete
-
-        (low, high), label = self.ends, label[0].upper() + label[1:]
-        if isinstance(model, discrete.Counts):
-            at = null.likely_counts(model, self.ends)
-            heights = model.pmf(at)
-            inside = (low <= at) & (at <= high)
-            layers: list[Layer] = null.chance_layers(at, heights, [inside], 0, self.range_words)
-            panel = Panel(layers, Axis(label, whole=True), Axis("Probability", low=0))
-        else:
-            log = self.distribution == "lognormal" and self.parameters["sd"] > 1
-            first, last = model.ppf(0.001), model.isf(0.001)
-            reach = (last - first) / 2
-            near = [end for end in self.ends if max(first - reach, model.lowest) < end < last + reach]
-            span = min([first, *near]), max([last, *near])
-            at = np.union1d(np.geomspace(*span, 300) if log else np.linspace(*span, 300), near)
-            heights = model.pdf(at) * (at if log else 1)
-            inside = (low <= at) & (at <= high)
-            layers = [basics.band(at[inside], 0, heights[inside], 0, 0.45, self.range_words)] if inside.any() else []
-            top = 1.1 * float(heights[4:].max())  # some densities are infinite at zero
-            y = Axis("Density of the logarithm" if log else "Density", low=0, high=top)
-            panel = Panel([*layers, Line(at, heights)], Axis(label, log=log), y)
-        seen = heights[inside].max(initial=0) > 0.003 * heights[min(4, len(at) - 1) :].max()
-        shading = "is shaded" if seen else "lies too far out to be seen"
         subject = f"The total of {name}" if self.distribution == "dice" else wording.capitalised(name)
-        return Figure(f"{subject}. The range {self.range_words} {shading}.", [panel], aspect=0.4)
+        log = self.distribution == "lognormal" and self.parameters["sd"] > 1
+        return Range(*self.ends, self.range_words).figure(
+            model, subject, label if len(label) == 1 else wording.capitalised(label), log
+        )
 
 
 def _chance_words(chance: float) -> str:
