@@ -16,13 +16,19 @@ MOST_ROUNDS = 50
 MOST_TRIED = 1000  # rows, on which the starts are tried and gaps are looked for
 MOST_FOUND = 5  # sets, when their number is not given
 LEAST_ROWS = 4  # of a set that is found unasked
-WIDEST = 25.0  # degrees from its centre, within which half of such a set lies; a wider one is only the background
+# Such a set has this share of its rows within so many degrees of its centre; a wider one is only the background.
+LEAST_NEAR, WIDEST = 0.6, 25.0
 LEAST_ANGLE = 10.0  # between the centres of two sets
 
 
-def _sample(n: int, most: int = MOST_TRIED) -> Array:
+def sampled_rows(n: int, most: int = MOST_TRIED) -> Array:
     """The positions of some rows, the same in every run."""
     return np.arange(n) if n <= most else np.random.default_rng(0).choice(n, most, replace=False)
+
+
+def rounding_of(*angles: Array) -> float:
+    """The step, in degrees, to which most of any of these columns were read."""
+    return next((step for step in (10.0, 5.0) if any(np.mean(one[:1000] % step == 0) > 0.6 for one in angles)), 1.0)
 
 
 def _closeness(vectors: Array, centres: Array, axial: bool) -> Array:
@@ -68,7 +74,7 @@ def _by_size(labels: Array) -> Array:
 
 def partition(vectors: Array, count: int, axial: bool) -> Array:
     """Each row's set, numbered from 0 by size."""
-    centres, labels = _best_of_starts(vectors[_sample(len(vectors), 5 * MOST_TRIED)], count, axial)
+    centres, labels = _best_of_starts(vectors[sampled_rows(len(vectors), 5 * MOST_TRIED)], count, axial)
     if len(labels) < len(vectors):
         labels = _settled(vectors, centres[None], axial)[1][0]
     if np.count_nonzero(np.bincount(labels)) < count:
@@ -83,7 +89,7 @@ def are_apart(first: Array, second: Array, centres: Array, axial: bool, rounding
     other = -centres[1] if axial and centres[0] @ centres[1] < 0 else centres[1]
     across = np.linalg.svd(np.array([centres[0], other]))[2][2]
     towards = (other - centres[0]) / np.linalg.norm(other - centres[0])
-    rows = _sample(len(first) + len(second))
+    rows = sampled_rows(len(first) + len(second))
     vectors, labels = np.vstack([first, second])[rows], (rows >= len(first)).astype(int)
     if labels.all() or not labels.any():
         return False
@@ -98,12 +104,13 @@ def are_apart(first: Array, second: Array, centres: Array, axial: bool, rounding
 
 def _is_a_set(members: Array, centre: Array, least: float, axial: bool) -> bool:
     cosines = np.abs(members @ centre) if axial else members @ centre
-    return int(np.count_nonzero(cosines > np.cos(np.radians(WIDEST)))) >= max(least, len(members) / 2)
+    near = int(np.count_nonzero(cosines > np.cos(np.radians(WIDEST))))
+    return near >= max(least, LEAST_NEAR * len(members))
 
 
 def find(vectors: Array, axial: bool, rounding: float) -> Array | None:
     """Each row's set, numbered from 0 by size, if the rows fall into sets that are all apart; else None."""
-    some = vectors[_sample(len(vectors))]
+    some = vectors[sampled_rows(len(vectors))]
     least = max(LEAST_ROWS, 0.75 * len(some) ** 0.5)  # which scattered strays seldom reach by chance
     for count in range(min(MOST_FOUND, len(some) // LEAST_ROWS), 1, -1):
         centres, labels = _best_of_starts(some, count, axial)

@@ -17,6 +17,7 @@ from geopipe.sources.cells.error_headings import UNCLEAR
 from geopipe.stats.probability.distributions import ChiSquare
 from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.results import Check
+from geopipe.wording.marks import Marked
 
 UNDERDISPERSED = 0.005  # overstated errors only make the intervals cautious, so this takes more evidence
 
@@ -76,8 +77,9 @@ def _is_relative(value: Column, error: Column) -> bool:
 
 
 def plus_minus(value: float, reach: float, unit: str | None = None) -> str:
-    """Such as "153.5 ± 1.6 Ma"."""
-    return wording.whole(wording.with_unit(f"{wording.rounded(value, reach)} ± {wording.rounded(reach, reach)}", unit))
+    """Such as "153.5 ± 1.6 Ma". The error is left out when a decision is withheld."""
+    error = wording.inferred(f" {wording.whole(f'± {wording.rounded(reach, reach)}')}")
+    return Marked(wording.with_unit(f"{wording.rounded(value, reach)}{error}", unit))
 
 
 @dataclass(frozen=True)

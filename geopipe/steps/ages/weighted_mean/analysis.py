@@ -85,10 +85,7 @@ def _answer(quoted: Quoted) -> Answer:
 
 
 def _finding(answer: Answer, quoted: Quoted) -> str:
-    """The headline's words, with the error marked so that it goes if the rows prove to depend on each other."""
-    error = wording.inferred(f" ± {wording.rounded(quoted.reach, quoted.reach)}")
-    mean = wording.with_unit(f"{wording.rounded(quoted.mean, quoted.reach)}{error}", quoted.variable.unit)
-    finding = f"{answer.claim} {mean}{wording.inferred(f' ({answer.figures})')}."
+    finding = f"{answer.claim} {quoted.text}{wording.inferred(f' ({answer.figures})')}."
     if quoted.dispersion is None:
         return finding
     return f"{finding} Beyond their errors, the values have a dispersion (1σ) of {quoted.dispersion_text}."

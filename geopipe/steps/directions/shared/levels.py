@@ -1,36 +1,42 @@
-"""One sentence on the orientations in all the levels of `by`."""
+"""One sentence and one table on the orientations in all the levels of `by`."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from geopipe import wording
-from geopipe.steps import Answer
+from geopipe.dataset.variable import Variable
+from geopipe.steps import Answer, Result, Table
+from geopipe.steps.kit.results import Level
 
-if TYPE_CHECKING:
-    from geopipe.dataset.variable import Variable
-    from geopipe.steps.kit.results import Level
+MOST_WORDS = 40
 
-MOST_WORDS = 34
+
+class Brief(NamedTuple):
+    """What one level has."""
+
+    kind: str  # by which levels are counted: "one cluster"
+    text: str  # with its numbers: "049°/62° SE"
 
 
 def in_each(
-    subject: str, levels: Sequence[Level], by: Sequence[Variable], texts: list[str], kinds: list[str]
-) -> Answer:
-    """Each level with its own text if there is room, and else the number of levels of each kind."""
+    subject: str, levels: Sequence[Level], by: Sequence[Variable], briefs: list[Brief], more: Mapping[str, list[Any]]
+) -> Result:
+    """The sentence names each level if there is room, and else counts them by kind. `more` adds to the table."""
     title = " / ".join(variable.title for variable in by)
-    each = "; ".join(f"{level.name}, {text}" for level, text in zip(levels, texts, strict=True))
+    each = "; ".join(f"{level.name}, {brief.text}" for level, brief in zip(levels, briefs, strict=True))
     withheld = [level.name for level in levels if level.values.get("withheld")]
-    more = f"No decision is given for {wording.listing(withheld, 1)}." if withheld else ""
-    if len(f"{subject} {each} {more}".split(" ")) <= MOST_WORDS:
-        return Answer(subject, f": {each}", more=more)
-    counts = wording.listing(f"{kind} in {count:,}" for kind, count in Counter(kinds).most_common())
-    return Answer(f"Of {len(levels):,} {wording.plural(title)}, the readings have", f" {counts}", more=more)
-
-
-def level_cells(levels: Sequence[Level], by: Sequence[Variable]) -> dict[str, list[Any]]:
-    """The first columns of a table that has a row for each level."""
+    caution = f"No decision is given for {wording.listing(withheld, 1)}." if withheld else ""
+    answer = Answer(subject, f": {each}", more=caution)
+    if len(f"{subject} {each} {caution}".split(" ")) > MOST_WORDS:
+        counts = Counter(brief.kind for brief in briefs).most_common()
+        size = f" {wording.listing(f'{kind} in {count:,}' for kind, count in counts)}"
+        answer = Answer(f"Of {len(levels):,} {wording.plural(title)}, the readings have", size, more=caution)
     cells: dict[str, list[Any]] = {one.title: [level.labels[at] for level in levels] for at, one in enumerate(by)}
-    return cells | {"n": [level.n for level in levels]}
+    cells |= {"n": [level.n for level in levels], subject: [wording.plain(brief.text) for brief in briefs], **more}
+    cells["p"] = [level.values.get("p_adjusted") for level in levels]
+    caption = f"Each level of {title}. p is against a uniform spread, after any adjustment for the number of levels."
+    table = Table("levels", caption, cells, p_values=("p",), whole=True)
+    return Result(wording.paragraph(f"{answer.claim}{answer.size}.", caution), tables=[table], answer=answer)

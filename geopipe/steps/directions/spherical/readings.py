@@ -10,6 +10,7 @@ import numpy as np
 from geopipe.dataset import candidates
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.recipe_text import quoted
+from geopipe.stats.directions.sets import rounding_of
 from geopipe.stats.directions.spherical import unit_vectors
 from geopipe.steps import Inputs, Refusal
 from geopipe.steps.directions.shared.bearings import refuse_impossible
@@ -31,7 +32,7 @@ class Readings:
 def read(data: Inputs, axial: bool) -> Readings:
     if data.has("trend"):
         trend, plunge = _lines(data)
-        return Readings("lines" if axial else "directions", unit_vectors(trend, plunge), _rounding(trend, plunge))
+        return Readings("lines" if axial else "directions", unit_vectors(trend, plunge), rounding_of(trend, plunge))
     dip, quadrants = _dips(data)
     if data.has("strike"):
         direction, convention = _from_strikes(data, dip, quadrants)
@@ -41,11 +42,9 @@ def read(data: Inputs, axial: bool) -> Readings:
         against = (np.cos(np.radians(quadrants - direction)) < 0) & (dip % 90 > 0)
         _refuse(data, "dip", against, "but `dip_direction` points the other way there. Is that column a `strike`?")
     poles = unit_vectors(direction + 180, 90 - dip)
-    return Readings("strikes" if data.has("strike") else "dip directions", poles, _rounding(direction, dip), convention)
-
-
-def _rounding(*angles: Array) -> float:
-    return next((step for step in (10.0, 5.0) if any(np.mean(one[:1000] % step == 0) > 0.6 for one in angles)), 1.0)
+    return Readings(
+        "strikes" if data.has("strike") else "dip directions", poles, rounding_of(direction, dip), convention
+    )
 
 
 def _refuse(data: Inputs, key: str, cells: Array, why: str) -> None:
