@@ -27,7 +27,7 @@ def diagram(caption: str, layers: list[Layer], n: int, legend_title: str = "") -
         Texts([0.85], [-0.95], [f"n = {n:,}"], side="right"),
     ]
     panel = Panel([*layers, *rim], Axis(low=-1.2, high=1.2), Axis(low=-1.2, high=1.2), equal=True, frame=False)
-    return Figure(caption, [panel], aspect=0.68, legend_title=legend_title)
+    return Figure(caption, [panel], aspect=0.78, legend_title=legend_title)
 
 
 def rose(title: str, counts: Array, period: float, mean: float | None, reach: float | None, level: str) -> Figure:
@@ -38,7 +38,7 @@ def rose(title: str, counts: Array, period: float, mean: float | None, reach: fl
     outer = next(ring for ring in RINGS if ring >= shares.max())
     rings = [outer]
     for ring in reversed(RINGS):
-        if 0.3 < np.sqrt(ring / outer) < np.sqrt(rings[-1] / outer) - 0.16:
+        if 0.3 < np.sqrt(ring / outer) < np.sqrt(rings[-1] / outer) - 0.22:
             rings.append(ring)
     radii = np.sqrt(np.array(rings) / outer)
     spokes = np.arange(0, 360, 30)
@@ -52,7 +52,8 @@ def rose(title: str, counts: Array, period: float, mean: float | None, reach: fl
     layers.append(Shapes(petals, 0, opacity=0.6, edge="ink"))
     crowding = sum(np.roll(shares, shift) for shift in range(-2, 3))
     clear = (int(np.argmin(crowding)) + 0.5) * width  # the rings are labelled where the petals are shortest
-    layers.append(Texts(*_at(clear, radii - 0.07), [f"{ring:g}%" for ring in rings], "muted", 7))
+    inset = 0.06 + 0.06 * abs(np.sin(np.radians(clear)))  # a label is wider than it is tall
+    layers.append(Texts(*_at(clear, radii - inset), [f"{ring:g}%" for ring in rings], "muted", 7))
     if mean is not None and reach is not None:
         layers.append(basics.segments(0, 0, *_at(mean + ends, 1.06), color="alert", width=1.6, label="mean"))
         for end in ends:

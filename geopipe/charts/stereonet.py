@@ -62,11 +62,11 @@ def great_circles(poles: Array, **look: Any) -> Line:
     return Line(*spherical.equal_area(curves.reshape(-1, 3)), **look)
 
 
-def cone(axis: Array, radius: float, axial: bool, color: Ink, label: str) -> list[Layer]:
+def cone(axis: Array, radius: float, axial: bool, label: str) -> list[Layer]:
     """Where it rises above the horizon, an axis's goes on at the far side and a direction's is dashed."""
     curve = spherical.small_circle(axis, radius)
     below, above = (np.where(side * curve[:, 2:] >= -1e-9, curve, np.nan) for side in (1, -1))
-    lower = Line(*spherical.equal_area(below), color, width=1, role="interval")
+    lower = Line(*spherical.equal_area(below), "ink", width=0.8, role="interval")
     x, y = spherical.equal_area(-above if axial else above)
     upper = replace(lower, x=x, y=y, dash="solid" if axial else "dashed")
     (lower if axial or not upward(axis) else upper).label = label

@@ -13,12 +13,12 @@ from geopipe.stats.ages import kernels
 from geopipe.steps import Answer, Inputs, Refusal, Result, Table
 from geopipe.steps.ages.density.stack import Curves, stack_figure
 from geopipe.steps.ages.shared import citations
-from geopipe.steps.ages.shared.axes import several
+from geopipe.steps.ages.shared.naming import several
 from geopipe.steps.comparisons.shared.samples import samples_of
 
 FINEST = 2000  # bandwidths across the axis; a narrower kernel would be thinner than a line
 MARGIN = 3  # bandwidths, beyond the outermost values
-IN_A_FIGURE = 12
+IN_A_FIGURE = 8
 MOST_LISTED = 4
 
 

@@ -10,13 +10,14 @@ from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset.column import Array
 from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Texts
-from geopipe.steps.ages.shared.axes import value_axis
+from geopipe.steps.ages.shared.naming import value_axis
 from geopipe.steps.comparisons.shared.samples import Samples
 
 # Of a sample's row, whose height is 1.
-TALLEST, RUG = 0.66, -0.07
+TALLEST, RUG = 0.6, -0.07
 MOST_TICKS = 1000  # in a rug
 MOST_CORNERS = 1500
+LABEL_WIDTH = 0.1  # of the axis, in a narrow figure
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,6 @@ def stack_figure(curves: Curves, page: range) -> Figure:
         np.linspace(0, len(grid) - 1, max(MOST_CORNERS, int(3 * np.ptp(grid) / curves.width))).astype(int)
     )
     layers: list[Layer] = []
-    labels: list[tuple[int, float, float, str]] = []
     ticks: dict[float, str] = {}
     for row, index in enumerate(page):
         color, values, base = samples.colors[index], samples.values[index], -row
@@ -56,17 +56,29 @@ def stack_figure(curves: Curves, page: range) -> Figure:
         if has_rug:
             rug = np.full(len(values), base + RUG)
             layers.append(Points(values, rug, color, marker="|", size=3.5, rows=samples.rows[index]))
-        labels += [(rank, grid[at], top[at], curves.place(at)) for rank, at in enumerate(curves.peaks[index])]
-        layers.append(Texts([grid[-1]], [base + TALLEST], [wording.plain(wording.size(len(values)))], side="left"))
-        ticks[base + TALLEST / 2] = samples.names[index]
-    _, x, y, texts = zip(*sorted(labels), strict=True)
-    layers.append(Texts(x, y, texts, size=7, side="free"))
+        named = _clear_of_each_other(curves.peaks[index], LABEL_WIDTH * len(grid))
+        layers.append(Texts(grid[named], top[named], list(map(curves.place, named)), size=7, side="above"))
+        ticks[base + TALLEST / 2] = wording.plain(f"{samples.names[index]}\n{wording.size(len(values))}")
     alone = len(samples.names) == 1 and samples.group is None
     across = replace(value_axis(samples), low=float(grid[0]), high=float(grid[-1]), whole=False)
-    up = Axis("Density" if alone else "", low=0.82 - len(page), high=0.92, ticks={} if alone else ticks)
+    up = Axis(
+        wording.plain(f"Density ({wording.size(len(samples.columns[0]))})") if alone else "",
+        low=0.82 - len(page),
+        high=0.92,
+        ticks={} if alone else ticks,
+    )
     caption = wording.paragraph(
         f"Kernel {'density' if alone else 'densities'} of {samples.subject}, with a bandwidth of {curves.width_text}.",
         "" if alone else "Each curve is scaled to its own highest peak.",
         "Ticks mark the values, and numbers the peaks." if has_rug else "Numbers mark the peaks.",
     )
-    return Figure(caption, [Panel(layers, across, up)], aspect=min(0.3 + 0.13 * len(page), 1.35))
+    return Figure(caption, [Panel(layers, across, up)], aspect=min(0.25 + 0.16 * len(page), 1.3))
+
+
+def _clear_of_each_other(peaks: Array, room: float) -> list[int]:
+    """Those peaks whose labels do not run into that of a higher one."""
+    kept: list[int] = []
+    for peak in peaks.tolist():
+        if all(abs(peak - other) >= room for other in kept):
+            kept.append(peak)
+    return kept

@@ -14,7 +14,7 @@ from geopipe.stats.ages.smirnov import Distance
 from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps import Answer, Inputs, Result, Table, Test
 from geopipe.steps.ages.ks_test.curves import cumulative_figure
-from geopipe.steps.ages.shared.axes import several
+from geopipe.steps.ages.shared.naming import noun, several
 from geopipe.steps.comparisons.shared.samples import Samples, nested, samples_of
 from geopipe.steps.kit import bibliography
 
@@ -36,9 +36,13 @@ def compare(data: Inputs, alternative: str) -> Result:
     return result
 
 
-def _measured(samples: Samples) -> str:
-    """Follows "the distribution"."""
-    return "" if samples.group is None else f" of {samples.columns[0].title}"
+def _distributions(samples: Samples, which: str) -> str:
+    """Such as "the distributions of age in lower and upper"."""
+    return f"the distributions of {'' if samples.group is None else f'{samples.columns[0].title} in '}{which}"
+
+
+def _apart(found: Distance) -> str:
+    return f"their cumulative curves are at most {wording.percent(found.statistic, 2, ' percentage points')} apart"
 
 
 def _gap(samples: Samples, pair: tuple[int, int], found: Distance) -> str:
@@ -46,32 +50,37 @@ def _gap(samples: Samples, pair: tuple[int, int], found: Distance) -> str:
     first, second = (samples.called(samples.names[index]) for index in pair)
     shares = [wording.percent(share, 2) for share in found.shares]
     at = samples.location(found.at)
-    return f"{shares[0]} of the values of {first} are at most {at}, against {shares[1]} of {second}"
+    return f"{shares[0]} of {first} lies at or below {at}, against {shares[1]} of {second}"
 
 
 def _two(samples: Samples, found: Distance, name: str, alternative: str) -> Result:
     first, second = map(samples.called, samples.names)
     sizes = wording.equals("n", wording.listing(f"{len(column):,}" for column in samples.columns))
-    subject = f"the distribution{_measured(samples)}"
+    subject = _distributions(samples, f"{first} and {second}")
     if alternative == "two-sided":
-        differs = f"{subject} differs between {first} and {second}"
-        unproven = f"No difference in {subject} is shown between {first} and {second}"
+        differs, unproven = f"{subject} differ", f"No difference is shown between {subject}"
     else:
         side = "lower" if alternative == "less" else "higher"
         differs = f"{samples.phrase(0)} runs {side} than {samples.second.removeprefix('of ')} over part of its range"
         unproven = f"It is not shown that {differs}"
     if found.statistic:
         gap = _gap(samples, (0, 1), found)
-        estimate = f"their cumulative curves are at most {100 * found.statistic:.2g} percentage points apart"
+        estimate = _apart(found)
         finding = f"Where their cumulative curves are furthest apart, {gap} ({sizes})."
     else:
         gap = estimate = "no gap opens between their cumulative curves"
         finding = f"No gap{'' if alternative == 'two-sided' else ' on that side'} opens between the curves ({sizes})."
-    null = f"{subject} is the same in {first} and {second}"
     return Result(
         finding,
         {"at": found.at},
-        test=Test(name, null, differs, found.p, "D", found.statistic),
+        test=Test(
+            name,
+            f"{subject} are the same",
+            "they differ" if alternative == "two-sided" else differs,
+            found.p,
+            "D",
+            found.statistic,
+        ),
         answer=Answer(
             wording.capitalised(differs) if alternative == "two-sided" else differs,
             f": {gap}",
@@ -92,12 +101,11 @@ def _many(samples: Samples, found: list[Distance], name: str, alpha: float) -> R
     clearest = min(range(len(found)), key=lambda at: (found[at].p, -found[at].statistic))
     widest = max(range(len(found)), key=lambda at: found[at].statistic)
     differing = _differing(samples, [pair for pair, p in zip(pairs, adjusted, strict=True) if p <= alpha], len(pairs))
-    subject = f"the distribution{_measured(samples)}"
-    noun = several(samples).split(" ", 1)[1]
+    subject = _distributions(samples, f"the {noun(samples)}")
     test = Test(
         f"{name} of the clearest pair, after Holm's adjustment for {len(pairs):,} pairs",
-        f"{subject} is the same in all {several(samples)}",
-        "it differs in some",
+        f"{subject} are all the same",
+        "some differ",
         adjusted[clearest],
         "D",
         found[clearest].statistic,
@@ -112,11 +120,11 @@ def _many(samples: Samples, found: list[Distance], name: str, alpha: float) -> R
         tables=[_table(samples, pairs, records)],
         claims=f"After Holm's adjustment, {differing}." if differing else "",
         answer=Answer(
-            f"{wording.capitalised(subject)} differs among the {noun}",
+            f"{wording.capitalised(subject)} are not all alike",
             f": {differing}",
-            "for the clearest pair, after Holm's adjustment",
-            f"No difference in {subject} is shown among the {noun}",
-            f"their cumulative curves are at most {100 * found[widest].statistic:.2g} percentage points apart",
+            f"adjusted, for the clearest of {len(pairs):,} pairs",
+            f"No difference is shown among {subject}",
+            _apart(found[widest]),
         ),
     )
 

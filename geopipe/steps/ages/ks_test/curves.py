@@ -8,7 +8,7 @@ from geopipe import wording
 from geopipe.dataset.column import Array
 from geopipe.figures.spec import Axis, Dash, Figure, Layer, Line, Panel
 from geopipe.stats.ages.smirnov import Distance
-from geopipe.steps.ages.shared.axes import several, value_axis
+from geopipe.steps.ages.shared.naming import several, value_axis
 from geopipe.steps.comparisons.shared.samples import Samples
 
 MOST_STEPS = 600  # of one curve; finer ones could not be seen

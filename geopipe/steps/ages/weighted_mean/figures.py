@@ -19,10 +19,11 @@ def ranked_figure(column: Column, errors: Array, quoted: Quoted, color: Column |
     ranks[np.argsort(values)] = np.arange(1, n + 1)
     ends = 0.5 - n / 50, n + 0.5 + n / 50
     low, high = quoted.mean - quoted.reach, quoted.mean + quoted.reach
-    label = wording.plain(f"{quoted.text} ({quoted.level}), {quoted.scatter.text}, {wording.size(n)}")
     layers: list[Layer] = [
-        basics.band(ends, low, high, "muted", 0.3, label, "interval"),
-        Rule(y=quoted.mean, color="ink", width=1),
+        basics.band(ends, low, high, "muted", 0.3, wording.plain(f"{quoted.text} ({quoted.level})"), "interval"),
+        Rule(
+            y=quoted.mean, color="ink", label=wording.plain(f"mean; {quoted.scatter.text}, {wording.size(n)}"), width=1
+        ),
     ]
     caption = f"{column.title} in rank order ({wording.size(n)}), with "
     if n <= MOST_BARS:

@@ -15,6 +15,7 @@ from geopipe.stats.directions import circular, sets, spherical
 from geopipe.stats.directions.circular import Orientation
 from geopipe.steps import Answer, Check, Inputs, Result, Table, Test
 from geopipe.steps.directions.shared.bearings import bearing, decimals_for, refuse_impossible
+from geopipe.steps.directions.shared.uniformity import set_test
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,9 @@ def summarise(data: Inputs, sector: int | None) -> Result:
     answer, finding = _said(summary, data.alpha)
     in_radians = data.n > 9 and float(abs(column.values).max()) <= math.tau
     note = "Every reading is below 2π. They were taken as degrees; convert radians with `derive`."
-    return Result(
+    result = Result(
         finding,
         {"mean": found.mean, "ci": ci, "resultant": found.resultant, "sd": found.sd},
-        test=Test(
-            "Rayleigh's test", f"{column.title} has no preferred orientation", "it has one", found.p, "Z", found.z
-        ),
         checks=[check],
         notes=[note] if in_radians else [],
         tables=[Table("sectors", "The readings in each sector of the rose.", sectors)],
@@ -68,6 +66,9 @@ def summarise(data: Inputs, sector: int | None) -> Result:
         kept=summary,
         answer=answer,
     )
+    test = Test("Rayleigh's test", f"{column.title} has no preferred orientation", "it has one", found.p, "Z", found.z)
+    set_test(result, test, not modes, data.alpha)
+    return result
 
 
 def _said(summary: Summary, alpha: float) -> tuple[Answer, str]:
@@ -75,10 +76,9 @@ def _said(summary: Summary, alpha: float) -> tuple[Answer, str]:
     title, found, kind, size = summary.title, summary.found, summary.kind, wording.size(summary.found.n)
     strength = f"mean resultant length {wording.fraction(found.resultant)}, {size}"
     if summary.modes:
-        claim, near = f"The readings of {title} have several modes", f"near {summary.modes_text}"
-        claim = claim.replace("several", "two") if len(summary.modes) == 2 else claim
-        answer = Answer(claim, f", {near}", size, claim, f"they lie {near}")
-        return answer, f"{claim}, {near} ({size})."
+        claim = f"{title} has {'two' if len(summary.modes) == 2 else 'several'} modes"
+        near = f", near {summary.modes_text}"
+        return Answer(claim, near, size), f"{claim}{near} ({size})."
     unproven = f"No preferred {kind} of {title} is shown"
     if math.isnan(found.mean):
         finding = f"The {found.n:,} readings of {title} cancel exactly, so they have no mean {kind}."
@@ -90,14 +90,14 @@ def _said(summary: Summary, alpha: float) -> tuple[Answer, str]:
         return answer, f"{claim} ({strength}): their vector mean, {mean}, has no {level} interval."
     decimals = decimals_for(summary.reach)
     low, high = (bearing(found.mean + side * summary.reach, found.period, decimals) for side in (-1, 1))
-    interval, claim = f"{level} interval {low} to {high}", f"The mean {kind} of {title} is"
+    interval, claim = f"{level} interval {low} to {high}", f"The mean {title} is"
     answer = Answer(claim, f" {mean}", f"{interval}; {size}", unproven, f"the vector mean is {mean}", size)
     return answer, f"{claim} {mean} ({wording.inferred(f'{interval}; ')}{strength})."
 
 
 def _modes(column: Column, found: Orientation) -> tuple[list[float], Check]:
     """The modes if there are several, and the check `one_mode`."""
-    gist, half, axial = "No single mean describes them", found.period / 2, found.period == 180
+    gist, half, axial = "No single mean describes the readings", found.period / 2, found.period == 180
     apart = "Take each mode by itself with `where`."
     paired = circular.orientation(column.values, half)
     if paired.p < 0.01 and paired.resultant > max(found.resultant + 1e-9, 0.1):

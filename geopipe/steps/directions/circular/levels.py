@@ -15,7 +15,7 @@ from geopipe.steps.kit.results import Level
 
 def side_by_side(levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
     first: Summary = levels[0].kept
-    subject = f"Mean {first.kind} of {first.title} (± {wording.level(alpha)})"
+    subject = f"Mean {first.title} (± {wording.level(alpha)})"
     more = {"Mean resultant length": [level.values["resultant"] for level in levels]}
     return in_each(subject, levels, by, list(map(_brief, levels)), more)
 

@@ -47,8 +47,8 @@ class Spherical(Step):
         "pole": "For planes or with `axial`: `trend` and `plunge` of the best-fit girdle's pole, which is the fold "
         "axis for beds; for a girdle, also its `cone`.",
         "sets": "Largest first, whether asked for or found: `n`, and `trend` to `cone` as above.",
-        "p": "Against a uniform distribution: Rayleigh's test, or for poles and lines Bingham's. For sets, it is not "
-        "decided.",
+        "p": "Against a uniform distribution: Rayleigh's test, or for poles and lines Bingham's. The report leaves "
+        "it out for sets and for two polarities, which can look uniform to it.",
     }
     figure_names = ("net", "great_circles")
     check_names = ("one_cluster", "distinct_sets")

@@ -11,6 +11,7 @@ from geopipe.dataset.column import Array
 from geopipe.stats.directions.spherical import Cluster
 from geopipe.steps import Inputs, Result, Table, Test
 from geopipe.steps.directions.shared import citations
+from geopipe.steps.directions.shared.uniformity import set_test
 from geopipe.steps.directions.spherical import readings, sentences
 from geopipe.steps.directions.spherical.attitudes import LINES, Attitudes, cone_name
 from geopipe.steps.directions.spherical.figures import great_circle_figure, net_figure
@@ -45,9 +46,7 @@ def summarise(data: Inputs, axial: bool, count: int | None, contours: bool | Non
         sets = data.new_classes("set", labels, names, label="Set", scale="nominal")
         color, result.added = color or sets, [sets] if count else []
         result.tables, result.methodology = [_table(pattern, names, data.alpha)], SETS
-    # Sets at right angles, like opposite directions, look uniform to these tests.
-    if pattern.shape in ("cluster", "girdle"):
-        result.test = _test(pattern)
+    set_test(result, _test(pattern), pattern.shape in ("cluster", "girdle"), data.alpha)
     contoured = axial and data.n >= LEAST_CONTOURED if contours is None else contours
     if contoured:
         result.methodology = wording.paragraph(result.methodology, CONTOURS)
@@ -74,7 +73,7 @@ def _mean_values(words: Attitudes, cluster: Cluster, cone: float | None, is_vali
 def _values(pattern: Pattern) -> dict[str, Any]:
     whole, words, is_one = pattern.whole, pattern.words, pattern.shape == "cluster"
     values = _mean_values(words, whole, pattern.means[0].cone if is_one else None, is_one)
-    values |= {"eigenvalues": whole.fabric.eigenvalues, "p": _test(pattern).p}
+    values["eigenvalues"] = whole.fabric.eigenvalues
     if whole.axial:
         values["pole"] = LINES.values(pattern.axis) | ({"cone": pattern.axis_cone} if pattern.shape == "girdle" else {})
     if pattern.shape == "sets":

@@ -34,14 +34,14 @@ def net_figure(
     if words.are_planes:
         layers += _mean_planes(pattern, by_set, ink)
     for mean in pattern.means:
+        layers.append(stereonet.mark(mean.vector, ink, "mean pole" if words.are_planes else "mean", "*", 9))
         if mean.cone and mean.cone < 90:
-            layers += stereonet.cone(mean.vector, mean.cone, axial, ink, f"{level} cone")
-        layers.append(stereonet.mark(mean.vector, ink, "mean pole" if words.are_planes else "mean", "*", 10))
+            layers += stereonet.cone(mean.vector, mean.cone, axial, f"{level} cone")
     if pattern.shape == "girdle":
         layers.append(stereonet.great_circles(pattern.axis[None], color=ink, label="best-fit girdle"))
-        if pattern.axis_cone:
-            layers += stereonet.cone(pattern.axis, pattern.axis_cone, True, ink, f"{level} cone")
         layers.append(_axis_mark(pattern, ink))
+        if pattern.axis_cone:
+            layers += stereonet.cone(pattern.axis, pattern.axis_cone, True, f"{level} cone")
     return compass.diagram(caption + _means_text(pattern), layers, len(vectors), basics.legend_title(color))
 
 
@@ -77,8 +77,8 @@ def _mean_planes(pattern: Pattern, by_set: bool, ink: Ink) -> list[Layer]:
 
 
 def _axis_mark(pattern: Pattern, ink: Ink) -> Layer:
-    name = "fold axis" if pattern.words.are_planes else "its pole"
-    return stereonet.mark(pattern.axis, ink, f"{name}, {wording.plain(LINES.short(pattern.axis))}", "s", 6)
+    name = "π axis" if pattern.words.are_planes else "its pole"
+    return stereonet.mark(pattern.axis, ink, f"{name}, {wording.plain(LINES.short(pattern.axis))}", "s", 5)
 
 
 def _means_text(pattern: Pattern) -> str:

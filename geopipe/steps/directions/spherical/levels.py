@@ -25,7 +25,7 @@ def side_by_side(levels: Sequence[Level], by: Sequence[Variable], alpha: float) 
 
 def _brief(level: Level) -> Brief:
     pattern: Pattern = level.kept
-    if level.values.get("reject") is False:
+    if level.values["reject"] is False and pattern.shape in ("cluster", "girdle"):
         return Brief("no preferred orientation shown", "none shown")
     if pattern.shape == "girdle":
         return Brief("a girdle", f"a girdle whose axis {LINES.does(pattern.axis)}")

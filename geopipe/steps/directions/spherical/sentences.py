@@ -56,7 +56,7 @@ def _girdle(pattern: Pattern, alpha: float) -> tuple[Answer, str]:
     words, size = pattern.words, wording.size(pattern.whole.n)
     does = LINES.does(pattern.axis, pattern.axis_cone)
     if words.are_planes:
-        claim, where = "The poles form a girdle", f", as round a fold whose axis {does}"
+        claim, where = "The poles form a girdle", f", whose axis (for beds, the fold axis) {does}"
     else:
         claim, where = f"The {words.noun}s spread along a great circle", f", whose pole {does}"
     figures = _figures(pattern.axis_cone, alpha, size)

@@ -18,6 +18,10 @@ def value_axis(samples: Samples) -> Axis:
     return axis
 
 
+def noun(samples: Samples) -> str:
+    """Such as "members"."""
+    return "samples" if samples.group is None else wording.plural(samples.group.title)
+
+
 def several(samples: Samples) -> str:
-    """Such as "4 members"."""
-    return f"{len(samples.names):,} {'samples' if samples.group is None else wording.plural(samples.group.title)}"
+    return f"{len(samples.names):,} {noun(samples)}"
