@@ -67,6 +67,7 @@ def legend_title(color: Column | None) -> str:
 def subset(layer: Points, rows: Array, **changes: Any) -> Points:
     each = {name: getattr(layer, name) for name in ("x", "y", "groups", "shade", "rows")}
     kept: dict[str, Any] = {name: np.asarray(values)[rows] for name, values in each.items() if values is not None}
+    kept["readings"] = {heading: values[rows] for heading, values in layer.readings.items()}
     return replace(layer, **kept | changes)
 
 

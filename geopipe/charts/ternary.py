@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from geopipe import wording
 from geopipe.charts import basics
-from geopipe.dataset.column import Array
+from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import Variable
 from geopipe.figures import lettering
-from geopipe.figures.spec import LABEL_SIZE, Axis, Figure, Layer, Line, Panel, Texts
+from geopipe.figures.spec import DENSE_POINTS, LABEL_SIZE, Axis, Figure, Layer, Line, Panel, Points, Texts
 
 HEIGHT = math.sqrt(3) / 2
 APEXES = np.array([[0, 0], [0.5, HEIGHT], [1, 0]])
@@ -42,6 +43,17 @@ class Ternary:
             x /= totals
             y /= totals
         return x, y
+
+    def points(self, compositions: Array, color: Column | None = None, **options: Any) -> Points:
+        """A mark for each of a step's rows, which tells a reader who points at it the three shares."""
+        layer = basics.points(*self.place(compositions), color, **options)
+        if len(compositions) <= DENSE_POINTS:
+            with np.errstate(invalid="ignore"):
+                shares = 100 * compositions.T / compositions.sum(axis=1)
+            layer.readings = {
+                f"{part.title} (% of the three)": own for part, own in zip(self.parts, shares, strict=True)
+            }
+        return layer
 
     def figure(self, caption: str, layers: Sequence[Layer], legend_title: str = "") -> Figure:
         """The layers, whose coordinates come from `place`, over the grid and its ticks."""

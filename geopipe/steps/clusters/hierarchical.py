@@ -62,6 +62,7 @@ class Hierarchical(Clustering):
         **CLUSTER_VALUES,
     }
     figure_names = ("dendrogram", "silhouette", "components", "choice")
+    diagnostics = ("silhouette", "choice", "merges")
     example = """
         data:
           path: data/hongite.csv
@@ -122,7 +123,7 @@ class Hierarchical(Clustering):
         else:
             result = partition.suggest(data, points, dict(zip(counts, widths, strict=True)), metric)
         cophenetic = trees.cophenetic(points, merges, metric, data.track)
-        result.finding += f" {self._fidelity(cophenetic, self._method(metric))}"
+        result.finding = wording.paragraph(result.finding, self._fidelity(cophenetic, self._method(metric)))
         result.values = {"heights": merges[-LISTED_MERGES:, 2], "cophenetic": cophenetic} | result.values
         result.tables.append(_last_merges(merges))
         if (merges[1:, 2] < merges[:-1, 2] * (1 - 1e-9)).any():

@@ -35,6 +35,7 @@ class KMeans(Clustering):
         **CLUSTER_VALUES,
     }
     figure_names = ("components", "silhouette", "choice")
+    diagnostics = ("silhouette", "choice", "fit")
     example = """
         data: data/iris.csv
         steps:
@@ -78,8 +79,8 @@ class KMeans(Clustering):
 
         choice = ""
         if len(counts) > 1:
-            choice = f"Of k = {partition.counts_phrase(counts)}, k = {best} has the highest mean silhouette"
-            choice += ", so a larger k may do better still." if best == max(self.k) else "."
+            choice = f"Of {partition.counts_phrase(counts)} clusters, {best} have the highest mean silhouette"
+            choice += ", so more may do better still." if best == max(self.k) else "."
         result = partition.describe(data, points, solution.labels, found, choice=choice)
         by_count = {str(k): mean for k, mean in means.items()}
         result.values = {"k": best, "inertia": solution.inertia, "silhouettes": by_count} | result.values
@@ -99,5 +100,5 @@ class KMeans(Clustering):
                 f"was refined on all {data.n:,}."
             )
         if found.sampled:
-            result.finding += f" Silhouettes and gaps were judged on a random sample of {len(found.rows):,} rows."
+            result.detail += f" Silhouettes and gaps were judged on a random sample of {len(found.rows):,} rows."
         return result

@@ -1,16 +1,19 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Check, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
+from geopipe.steps import Answer, Check, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
 from geopipe.steps.kit import bibliography
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
+    from geopipe.dataset.variable import Variable
     from geopipe.figures.spec import Figure
+    from geopipe.steps.kit.results import Level
 
 LABELS = {"richness": "Richness", "shannon": "Shannon H′", "simpson": "Simpson 1 − D"}
 
@@ -48,7 +51,8 @@ class Diversity(Step):
     rarefy: int | None = Field(None, ge=1, le=10**9, description="The count at which to compare richness.")
 
     def describe_method(self) -> str:
-        return self.methodology + f" Richness was rarefied to {self.rarefy} (Hurlbert 1971)." * bool(self.rarefy)
+        rarefied = f"Richness was rarefied to {self.rarefy} (Hurlbert 1971)." if self.rarefy else ""
+        return wording.paragraph(self.methodology, rarefied)
 
     def cite(self) -> tuple[str, ...]:
         return self.references if self.rarefy else (bibliography.SHANNON_1948, bibliography.SIMPSON_1949)
@@ -85,6 +89,40 @@ class Diversity(Step):
             tables=[Table.of_rows("indices", "The indices, over the samples.", headings, rows)],
             figures={"indices": lambda: _figure(data, list(added.values()))},
             added=list(added.values()),
+            answer=self._answer(data.n, values),
+        )
+
+    def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result | None:
+        from geopipe.steps.kit import across_levels
+
+        if len(levels) < 2:
+            return None
+        cells: dict[str, list[Any]] = {"n": [level.n for level in levels]}
+        for key, label in (LABELS | {"rarefied": "Rarefied richness"}).items():
+            if key in levels[0].values:
+                cells[label] = [level.values[key]["median"] for level in levels]
+        low, *_, high = sorted(levels, key=lambda level: level.values["shannon"]["median"])
+        least, most = (level.values["shannon"]["median"] for level in (low, high))
+        finding = (
+            f"Diversity is highest in {high.name} and lowest in {low.name} (median Shannon H′ "
+            f"{wording.number(most)} and {wording.number(least)}; {len(levels):,} groups, not tested)."
+        )
+        if least == most:
+            finding = f"Median diversity is the same in all {len(levels):,} groups (Shannon H′ {wording.number(most)})."
+        checks = across_levels.doubts(
+            levels, "equal_effort", "The counts differ too much in size to compare richness in"
+        )
+        table = across_levels.levels_table("The median of each index.", by, levels, cells)
+        return Result(finding, checks=checks, tables=[table])
+
+    def _answer(self, n: int, values: dict[str, dict[str, float]]) -> Answer:
+        richness, rarefied = values["richness"], values.get("rarefied")
+        low, median, high = (wording.exact(richness[name]) for name in ("min", "median", "max"))
+        size = "" if low == high else f", and the range is {low} to {high}"
+        figures = f"median Shannon H′ {wording.number(values['shannon']['median'])}; {wording.size(n)}"
+        more = f"In a count of {self.rarefy:,} it would hold {rarefied['median']:.1f}." if rarefied else ""
+        return Answer(
+            f"A typical sample holds {median} {'taxon' if median == '1' else 'taxa'}", size, figures, more=more
         )
 
     def _refuse_rarefying(self, fractional: Column | None, totals: Array) -> None:
@@ -124,7 +162,8 @@ class Diversity(Step):
         return Check(
             "equal_effort",
             False,
-            f"{figures}, and a larger count finds more taxa",
+            "The counts differ too much in size to compare richness",
+            f"totals {wording.number(low)} to {wording.number(high)}; a larger count finds more taxa",
             remedy="`rarefy` makes richness comparable.",
         )
 
@@ -137,4 +176,7 @@ def _figure(data: Inputs, indices: list[Column]) -> Figure:
         return stratigraphy.diagram(data.order, indices, data.series)
     richness, shannon = indices[-1] if len(indices) > 3 else indices[0], indices[1]
     panel = Panel([basics.points(richness.values, shannon.values)], basics.axis(richness), basics.axis(shannon))
-    return Figure("Shannon's index against richness: at any richness, a more even sample lies higher.", [panel])
+    size = wording.size(int((~richness.missing & ~shannon.missing).sum()))
+    return Figure(
+        f"Shannon's index against richness ({size}): at any richness, a more even sample lies higher.", [panel]
+    )

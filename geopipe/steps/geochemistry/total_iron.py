@@ -77,7 +77,9 @@ class TotalIron(Step):
             if sources[route]:
                 for mask in (given[form].imputed for form in forms):
                     imputed |= False if mask is None else rows & mask
-                names = " and ".join(given[form].title for form in forms) + " alone" * (route in ("feo", "fe2o3"))
+                names = " and ".join(given[form].title for form in forms) + (
+                    " alone" if route in ("feo", "fe2o3") else ""
+                )
                 phrases.append(f"from {names} in {wording.count(sources[route], 'row')}")
         sources["none"] = int(np.isnan(total).sum())
         if not phrases:
@@ -85,6 +87,8 @@ class TotalIron(Step):
         unit = next((column.unit for column in given.values() if column.unit), None)
         column = Column(name=self.name, values=total, unit=unit, imputed=imputed if imputed.any() else None)
         finding = f"Added {self.name}, total iron as FeO: {wording.listing(phrases)}."
-        finding += " A lone oxide is taken as all of the iron." * bool(sources["feo"] + sources["fe2o3"])
-        finding += f" No iron is reported in {wording.count(sources['none'], 'row')}." * bool(sources["none"])
+        if sources["feo"] or sources["fe2o3"]:
+            finding += " A lone oxide is taken as all of the iron."
+        if sources["none"]:
+            finding += f" No iron is reported in {wording.count(sources['none'], 'row')}."
         return Result(finding, {"sources": sources}, self.name, added=[column])

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Inputs, Needs, Numbers, Result, Table
+from geopipe.steps import Answer, Inputs, Needs, Numbers, Result, Table
 from geopipe.steps.ecology.shared.assemblages import refuse_barren_rows
 from geopipe.steps.kit import bibliography
 from geopipe.steps.ordination.shared.base import Ordination, axis_names, score_columns
 
 if TYPE_CHECKING:
     from geopipe.stats.ordination import correspondence
+    from geopipe.steps.ordination.shared.interpretation import Contrast
 
 ARCH = 0.6
 MOST_TABULATED = 4
@@ -35,6 +36,7 @@ class Correspondence(Ordination):
     references = (bibliography.GREENACRE_1984, bibliography.GREENACRE_2009)
     gives = {"inertia": "The inertia along each axis.", "explained": "Each axis's fraction of the total inertia."}
     figure_names = ("biplot", "columns", "scree")
+    diagnostics = ("scree",)
     example = """
         data: data/peat_mites.csv
         steps:
@@ -44,8 +46,8 @@ class Correspondence(Ordination):
     power: float = Field(1, ge=1e-6, le=1, description="Raise every cell to this power first.")
 
     def describe_method(self) -> str:
-        powered = f" Cells were first raised to the power {wording.exact(self.power)} (Greenacre 2009)."
-        return self.methodology + powered * (self.power != 1)
+        powered = f"Cells were first raised to the power {wording.exact(self.power)} (Greenacre 2009)."
+        return wording.paragraph(self.methodology, "" if self.power == 1 else powered)
 
     def cite(self) -> tuple[str, ...]:
         return (bibliography.GREENACRE_1984,) if self.power == 1 else self.references
@@ -69,13 +71,15 @@ class Correspondence(Ordination):
         weight = found.loadings[:, :2] ** 2 @ found.inertia[:2]
         taxa = drawing.ColumnPoints(names, found.columns, weight, "that add most to these axes")
         caption = (
-            "Symmetric map of the rows and (as crosses) the columns. A row is rich in the columns that lie in its "
-            "direction from the origin; the distance from a row to a column has no meaning."
+            "Symmetric map of the samples and (as crosses) the columns. A sample is rich in the columns that lie in "
+            "its direction from the origin; its distance from a cross has no meaning."
         )
+        contrasts = [interpretation.Contrast.of(names, axis, both=True) for axis in found.loadings.T[:2]]
+        finding, detail, answer = _said(found, contrasts, self.power)
         return Result(
-            _finding(found, names, self.power),
+            finding,
             {"inertia": found.inertia, "explained": found.explained},
-            notes=[f"Left out for being zero in every row: {wording.listing(absent)}."] * bool(absent),
+            notes=[f"Left out for being zero in every row: {wording.listing(absent)}."] if absent else [],
             tables=_tables(found, names, axes),
             figures={
                 "biplot": lambda: taxa.among_rows(data, caption, found.rows, labels),
@@ -83,32 +87,34 @@ class Correspondence(Ordination):
                 "scree": lambda: drawing.scree(found.explained, "inertia", "Axis"),
             },
             added=score_columns(data, found.rows, axes),
+            detail=detail,
+            answer=answer,
         )
 
 
-def _finding(found: correspondence.Correspondence, names: list[str], power: float) -> str:
+def _said(found: correspondence.Correspondence, contrasts: list[Contrast], power: float) -> tuple[str, str, Answer]:
+    """The finding, its second paragraph and the answer."""
     from geopipe.stats.ordination.correspondence import arch_share
-    from geopipe.steps.ordination.shared.interpretation import contrast
 
     shares, n = found.explained, len(found.rows)
     finding = (
         f"The first axis holds {wording.percent(shares[0])} of the total inertia of "
-        f"{wording.number(float(found.inertia.sum()))} ({wording.size(n)}) and "
-        f"{contrast(names, found.loadings[:, 0], both=True)}."
+        f"{wording.number(float(found.inertia.sum()))} ({wording.size(n)}) and {contrasts[0].clause}."
     )
-    if abs(found.inertia[0] * power**2 - 1) < 1e-9:
-        finding += " It only separates groups of rows that share no column, which are better analysed apart."
+    detail = more = ""
     if len(shares) > 1:
-        finding += (
-            f" The second ({wording.percent(shares[1])}) {contrast(names, found.loadings[:, 1], both=True)}. "
+        detail = (
+            f"The second ({wording.percent(shares[1])}) {contrasts[1].clause}. "
             f"A map of the two shows {wording.percent(shares[:2].sum())}."
         )
         if n >= 10 and arch_share(found.rows[:, 0], found.rows[:, 1]) > ARCH:
-            finding += (
-                " The second axis is largely an arch in the first, as one long gradient produces, so it may have no "
-                "meaning of its own."
-            )
-    return finding
+            more = "The second axis is largely an arch in the first."
+            detail += f" {more} One long gradient produces that, so it may have no meaning of its own."
+    if abs(found.inertia[0] * power**2 - 1) < 1e-9:
+        more = "It only separates groups of samples that share no column, which are better analysed apart."
+        finding += f" {more}"
+    figures = f"first axis, {wording.percent(shares[0], 2)} of the inertia; {wording.size(n)}"
+    return finding, detail, Answer(f"The main gradient is {contrasts[0].pattern}", figures=figures, more=more)
 
 
 def _tables(found: correspondence.Correspondence, names: list[str], axes: list[str]) -> list[Table]:

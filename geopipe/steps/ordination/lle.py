@@ -3,7 +3,7 @@ from __future__ import annotations
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Check, Inputs, Needs, Refusal, Result
+from geopipe.steps import Answer, Check, Inputs, Needs, Refusal, Result
 from geopipe.steps.kit import bibliography
 from geopipe.steps.ordination.shared.base import (
     MOST_DIMENSIONS,
@@ -74,23 +74,28 @@ class Lle(Ordination):
             embeddings.trustworthiness(distinct, view, self.neighbors, data.track) for view in (found.places, linear)
         )
         axes = axis_names("LLE axis ", places)
-        meaning, table = interpretation.read_map(data.columns(), points, places, axes)
+        reading = interpretation.MapReading.of(data.columns(), points, places, axes)
         grade = next(word for limit, word in GRADES if trust > limit)
         finding = (
             f"Locally linear embedding in {wording.count(self.dimensions, 'dimension')} keeps the neighbourhoods of "
-            f"the {data.n:,} rows {grade}: its trustworthiness at {self.neighbors} neighbours is "
+            f"the {data.n:,} specimens {grade}: its trustworthiness at {self.neighbors} neighbours is "
             f"{wording.fraction(trust)} (1 is perfect, and 0.5 is chance), against {wording.fraction(linear_trust)} "
-            f"for principal components{', so it gains nothing on them' * (trust <= linear_trust)}. {meaning}"
+            f"for principal components."
         )
+        no_gain = "Principal components do as well." if trust <= linear_trust else ""
+        claim = f"A map in {wording.count(self.dimensions, 'dimension')} keeps neighbouring specimens together {grade}"
+        figures = f"trustworthiness {wording.fraction(trust)}, where 1 is perfect; {wording.size(data.n)}"
         caption = "Locally linear embedding. It shows which points are neighbours, but not how far apart others are."
         return Result(
-            finding,
+            wording.paragraph(finding, no_gain),
             {"trustworthiness": trust, "linear_trustworthiness": linear_trust},
             checks=[_connected(found.islands)],
             notes=interpretation.repeats_note(data.n, len(first)),
-            tables=[table],
+            tables=list(reading.tables),
             figures={"map": lambda: drawing.specimen_map(data, caption, places, axes)},
             added=score_columns(data, places, axes),
+            detail=reading.sentence,
+            answer=Answer(claim, figures=figures, more=no_gain),
         )
 
     def _check_neighbors(self, rows: int) -> None:
@@ -108,7 +113,7 @@ def _connected(islands: int) -> Check:
     return Check(
         "connected",
         False,
-        f"The rows fall into {islands:,} groups with no neighbours outside",
+        f"The specimens fall into {islands:,} groups with no neighbours outside",
         consequence="the leading axes only tell those groups apart, and their places are arbitrary",
         remedy="Raise `neighbors`, or map each group with `by`.",
     )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Inputs, Needs, Result
+from geopipe.steps import Answer, Inputs, Needs, Result
 from geopipe.steps.kit import bibliography
 from geopipe.steps.ordination.shared.base import Ordination, axis_names, refuse_more_dimensions, score_columns
 
@@ -71,15 +71,15 @@ class Nlpca(Ordination):
         scores = upright(found.codes, points)
         scores /= np.maximum(scores.std(axis=0, ddof=1), 1e-300)
         axes = axis_names("NLPC", scores)
-        meaning, table = interpretation.read_map(data.columns(), points, scores, axes)
+        reading = interpretation.MapReading.of(data.columns(), points, scores, axes)
         values = {
             "explained": found.explained,
             "linear_explained": found.linear_explained,
             "chance_gain": found.chance_gain,
         }
-        result = Result(
-            f"{self._finding(found)} {meaning}", values, tables=[table], added=score_columns(data, scores, axes)
-        )
+        finding, answer = self._said(found)
+        added = score_columns(data, scores, axes)
+        result = Result(finding, values, tables=[*reading.tables], added=added, detail=reading.sentence, answer=answer)
         if data.n > autoencoder.MOST_ROWS:
             result.notes.append(
                 f"The network was fitted to {autoencoder.MOST_ROWS:,} random rows, then applied to all."
@@ -88,7 +88,7 @@ class Nlpca(Ordination):
             result.notes.append(f"The network was given the first {autoencoder.MOST_AXES} linear components.")
         if self.dimensions > 1:
             result.figures["map"] = lambda: drawing.specimen_map(
-                data, "The rows on the flattened surface.", scores, axes
+                data, "The specimens on the flattened surface.", scores, axes
             )
             return result
         codes = found.codes[:, 0]
@@ -106,7 +106,7 @@ class Nlpca(Ordination):
                 )
         return result
 
-    def _finding(self, found: CurvedComponents) -> str:
+    def _said(self, found: CurvedComponents) -> tuple[str, Answer]:
         gain = found.explained - found.linear_explained
         one = self.dimensions == 1
         curved = "One curved component holds" if one else f"A curved surface of {self.dimensions} components holds"
@@ -115,13 +115,21 @@ class Nlpca(Ordination):
             f"{curved} {wording.percent(found.explained)} of the variance ({wording.size(len(found.codes))}), against "
             f"{wording.percent(found.linear_explained)} for {straight}."
         )
-        if gain < LEAST_GAIN:
-            return f"{finding} So small a gain is no reason to prefer it to `pca`."
         chance = f"what normal data without curvature gave (at most {100 * found.chance_gain:.1f})"
         points = f"The gain of {100 * gain:.1f} percentage points"
-        if gain > CLEAR * found.chance_gain:
-            return f"{finding} {points} is well above {chance}, which suggests that the rows bend or cluster."
-        return f"{finding} {points} is not clearly above {chance}, so it is no evidence of curvature."
+        claim = "No curvature is shown"
+        if gain < LEAST_GAIN:
+            verdict = "So small a gain is no reason to prefer it to linear components."
+        elif gain > CLEAR * found.chance_gain:
+            claim = "The specimens bend or cluster"
+            verdict = f"{points} is well above {chance}, which suggests that the specimens bend or cluster."
+        else:
+            verdict = f"{points} is not clearly above {chance}, so it is no evidence of curvature."
+        size = (
+            f": a {'curve' if one else 'curved surface'} holds {wording.percent(found.explained)} of the variance, "
+            f"against {wording.percent(found.linear_explained)} for a {'straight line' if one else 'flat one'}"
+        )
+        return f"{finding} {verdict}", Answer(claim, size, wording.size(len(found.codes)))
 
 
 def _curve_figure(data: Inputs, found: CurvedComponents, points: Array, curve: Array) -> Figure:

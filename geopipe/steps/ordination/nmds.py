@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Check, Inputs, Needs, Result
+from geopipe.steps import Answer, Check, Inputs, Needs, Result
 from geopipe.steps.clusters.shared.options import Distance, distance_needs
 from geopipe.steps.ecology.shared.assemblages import refuse_barren_rows
 from geopipe.steps.kit import bibliography
@@ -19,12 +19,8 @@ if TYPE_CHECKING:
 
 POOR = 0.2
 NEAR_ZERO = 0.001
-GRADES = (
-    (0.05, "an excellent picture"),
-    (0.1, "a good picture"),
-    (POOR, "a usable picture, though not in its details,"),
-    (float("inf"), "a poor picture"),
-)
+# Outside these, the check `stress` says what is wrong.
+GRADES = ((0.05, "an excellent picture"), (0.1, "a good picture"), (POOR, "a usable but rough picture"))
 
 
 class Nmds(Ordination):
@@ -50,6 +46,7 @@ class Nmds(Ordination):
     )
     gives = {"stress": "Kruskal's first stress, as a fraction.", "repeats": "How many starts came within 1% of it."}
     figure_names = ("map", "columns", "shepard")
+    diagnostics = ("shepard",)
     check_names = ("stress", "repeated")
     example = """
         data: data/peat_mites.csv
@@ -72,7 +69,7 @@ class Nmds(Ordination):
         from geopipe.stats.clusters import distances
         from geopipe.stats.ordination.components import upright
         from geopipe.stats.ordination.nmds import nmds
-        from geopipe.steps.ordination.shared import interpretation
+        from geopipe.steps.ordination.shared.interpretation import MapReading
 
         points, metric = data.points(self.distance)
         name = distances.NAMES[metric]
@@ -82,26 +79,31 @@ class Nmds(Ordination):
         found = nmds(dissimilarities, self.dimensions, self.starts, data.rng, data.track)
         places = upright(found.places, points)
         axes = axis_names("NMDS", places)
-        meaning, table = (
-            ("", None) if metric == "given" else interpretation.read_map(data.columns(), points, places, axes)
-        )
+        reading = MapReading() if metric == "given" else MapReading.of(data.columns(), points, places, axes)
         stress = f"stress {found.stress:.3f}" if found.stress >= NEAR_ZERO else f"stress below {NEAR_ZERO}"
-        grade = next(words for limit, words in GRADES if found.stress < limit) if found.stress >= NEAR_ZERO else "a map"
+        grade = next((words for limit, words in GRADES if NEAR_ZERO <= found.stress < limit), "a picture")
         finding = (
             f"Non-metric scaling in {wording.count(self.dimensions, 'dimension')} gives {grade} of the {name} "
-            f"dissimilarities between the {data.n:,} rows ({stress})."
+            f"dissimilarities between the {data.n:,} samples ({stress})."
         )
         caption = f"Non-metric scaling of {name} dissimilarities ({stress}). Points that lie close are alike."
+        figures = f"{stress}; {wording.size(data.n)}"
+        answer = Answer(f"The map gives {grade} of how the samples differ", figures=figures)
+        if reading.main:
+            quality = f"The map is {grade}." if NEAR_ZERO <= found.stress < POOR else ""
+            answer = Answer(f"The main gradient is {reading.main}", figures=f"NMDS1; {figures}", more=quality)
         return Result(
-            wording.paragraph(finding, meaning),
+            finding,
             {"stress": found.stress, "repeats": found.repeats},
             checks=[_stress_check(found.stress), self._repeated(found.repeats)],
-            tables=[table] if table else [],
+            tables=list(reading.tables),
             figures={
                 **self._maps(data, caption, points, places, axes),
                 "shepard": lambda: _shepard(dissimilarities, places, f"{name} dissimilarity"),
             },
             added=score_columns(data, places, axes),
+            detail=reading.sentence,
+            answer=answer,
         )
 
     def _repeated(self, repeats: int) -> Check:
@@ -131,14 +133,19 @@ class Nmds(Ordination):
 def _stress_check(stress: float) -> Check:
     if stress >= POOR:
         return Check(
-            "stress", False, f"Above a stress of {POOR} a map can mislead", remedy="More `dimensions` would lower it."
+            "stress",
+            False,
+            "The map is poor, and can mislead",
+            f"its stress is above {POOR}",
+            remedy="More `dimensions` would lower it.",
         )
     if stress < NEAR_ZERO:
         return Check(
             "stress",
             False,
-            "The stress is so near zero that the rows are too few, vary in no more dimensions than the map has, or "
-            "fall into separate groups that it has collapsed",
+            "The stress is suspiciously near zero",
+            consequence="the samples are too few, vary in no more dimensions than the map has, or fall into separate "
+            "groups that it has collapsed",
             remedy="See the Shepard diagram.",
         )
     return Check("stress", True, f"The stress is below {POOR}.")

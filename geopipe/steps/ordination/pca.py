@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from geopipe import wording
-from geopipe.steps import Inputs, Needs, Result, Table
+from geopipe.steps import Answer, Inputs, Needs, Result, Table
 from geopipe.steps.kit import bibliography
 from geopipe.steps.ordination.shared.base import Ordination, axis_names, score_columns
 
@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Array
     from geopipe.figures.spec import Figure
     from geopipe.stats.ordination.components import Components
-    from geopipe.steps.ordination.shared.interpretation import Originals
+    from geopipe.steps.ordination.shared.interpretation import Contrast, Originals
 
 MOST_READ = 3
+WORTH_A_HEADLINE = 0.1  # the second axis's share of the variance
 MOST_TABULATED = 12
 
 
@@ -27,6 +28,9 @@ class Pca(Ordination):
     An axis is described by the columns whose loading is at least half its largest. Two axes are called alike when their
     variances differ by less than √(2/n) of the larger (North's rule of thumb). Trace elements, and other parts whose
     units or names show that they are far from the whole, are described by ratios and factors, never as percentages.
+
+    Three parts of a whole are drawn in the ternary diagram too. With `closure: ignore` their axes are straight there,
+    and run out of it.
     """
 
     heading = "Principal components"
@@ -47,6 +51,7 @@ class Pca(Ordination):
         "centre, by measured column, in its units. Compositions are closed to 100; empty if their units differ.",
     }
     figure_names = ("biplot", "scree", "ternary")
+    diagnostics = ("scree",)
     example = """
         data:
           path: data/skye_afm.csv
@@ -63,6 +68,7 @@ class Pca(Ordination):
 
         from geopipe.charts.ordination import axis_labels
         from geopipe.stats.ordination.components import principal_components
+        from geopipe.steps.compositions.shared import raw_parts
         from geopipe.steps.ordination.shared import drawing, interpretation
 
         columns, points = data.columns(), data.matrix()
@@ -89,10 +95,19 @@ class Pca(Ordination):
         }
         if ends and ends.ternary:
             figures["ternary"] = lambda: _ternary(data, found, scores)
-        finding = _finding(found, data.n, names, loadings, ends)
-        tables = _tables(data, found, axes, ends)
-        added = score_columns(data, scores, axes)
-        return Result(finding, values, notes=_notes(found), tables=tables, figures=figures, added=added)
+        elif self.closure and raw_parts.fill_a_triangle(data):
+            figures["ternary"] = lambda: _raw_ternary(data, found)
+        read = loadings.T[: min(max(_leading(found), 2), MOST_READ)]
+        contrasts = [interpretation.Contrast.of(names, axis) for axis in read]
+        return Result(
+            _finding(found, data.n, contrasts, _changes(ends, names, read[0]) if ends else ""),
+            values,
+            tables=_tables(data, found, axes, ends),
+            figures=figures,
+            added=score_columns(data, scores, axes),
+            detail=_how_many(found, data.n, len(read)),
+            answer=_answer(found, data.n, contrasts),
+        )
 
 
 def _original_values(ends: Originals) -> dict[str, dict[str, dict[str, float]]]:
@@ -107,39 +122,46 @@ def _leading(found: Components) -> int:
     return int((found.explained > found.broken_stick).argmin())
 
 
-def _finding(found: Components, n: int, names: list[str], loadings: Array, ends: Originals | None) -> str:
-    from geopipe.steps.ordination.shared.interpretation import contrast
+def _first_alike(found: Components, n: int) -> int:
+    """The number of the first axis that is too like the next to have a direction of its own, or 0."""
+    gaps = (1 - found.explained[1:] / found.explained[:-1]).tolist()
+    return next((k for k, gap in enumerate(gaps, 1) if gap < (2 / n) ** 0.5), 0)
 
+
+def _answer(found: Components, n: int, contrasts: list[Contrast]) -> Answer:
+    shares, alike = found.explained, _first_alike(found, n)
+    figures = f"PC1, {wording.percent(shares[0], 2)} of the variance; {wording.size(n)}"
+    if alike == 1:
+        return Answer("No one pattern leads", ": the first two components are too alike in size to tell apart", figures)
+    more = ""
+    if len(shares) > 1 and not _leading(found):
+        more = "It hardly stands out from the rest."
+    elif len(shares) > 1 and alike != 2 and (shares[1] >= WORTH_A_HEADLINE or _leading(found) > 1):
+        more = f"The next is {contrasts[1].pattern} ({wording.percent(shares[1], 2)})."
+    return Answer(f"The main pattern is {contrasts[0].pattern}", figures=figures, more=more)
+
+
+def _finding(found: Components, n: int, contrasts: list[Contrast], changes: str) -> str:
     shares = found.explained
-    finding = (
-        f"PC1 holds {wording.percent(shares[0])} of the variance ({wording.size(n)}) and "
-        f"{contrast(names, loadings[:, 0])}."
+    return wording.paragraph(
+        f"PC1 holds {wording.percent(shares[0])} of the variance ({wording.size(n)}) and {contrasts[0].clause}.",
+        f"Moving from one standard deviation below its centre to one above takes {changes}." if changes else "",
+        *(f"PC{k + 1} ({wording.percent(shares[k])}) {contrasts[k].clause}." for k in range(1, len(contrasts))),
     )
-    if ends and (changes := _changes(ends, names, loadings[:, 0])):
-        finding += f" Moving from one standard deviation below its centre to one above takes {changes}."
-    if len(shares) == 1:
-        return f"{finding} The rows vary in no other direction."
-    read = min(max(_leading(found), 2), MOST_READ)
-    later = [f"PC{k + 1} ({wording.percent(shares[k])}) {contrast(names, loadings[:, k])}" for k in range(1, read)]
-    finding += f" {'; '.join(later)}."
-    gaps = (1 - shares[1:] / shares[:-1])[:read].tolist()
-    if alike := next((k for k, gap in enumerate(gaps, 1) if gap < (2 / n) ** 0.5), 0):
-        return (
-            f"{finding} PC{alike} and PC{alike + 1} are too alike in variance for this sample to fix their directions."
-        )
-    return finding + " No axis stands out from a random split of the variance (broken stick)." * (not _leading(found))
 
 
-def _notes(found: Components) -> list[str]:
-    if not (leading := _leading(found)):
-        return []
-    which = f"the first {leading} hold" if leading > 1 else "only the first holds"
-    together = f" The first two, which the biplot shows, hold {wording.percent(found.explained[:2].sum())}."
-    axes = len(found.explained)
-    return [
-        f"Of the {axes:,} axes, {which} more than a random split of the variance would give (broken stick)."
-        + together * (axes > 2)
-    ]
+def _how_many(found: Components, n: int, read: int) -> str:
+    """How many axes mean something, and how much of the variance the biplot shows."""
+    axes, leading, alike = len(found.explained), _leading(found), _first_alike(found, n)
+    if axes == 1:
+        return "The specimens vary in no other direction."
+    which = f"the first {leading} hold" if leading > 1 else "only the first holds" if leading else "none holds"
+    said = [f"Of the {axes:,} axes, {which} more than a random split of the variance would give (broken stick)."]
+    if axes > 2:
+        said.append(f"The first two, which the biplot shows, hold {wording.percent(found.explained[:2].sum())}.")
+    if 0 < alike <= read:
+        said.append(f"PC{alike} and PC{alike + 1} are too alike in variance for this sample to fix their directions.")
+    return wording.paragraph(*said)
 
 
 def _changes(ends: Originals, names: list[str], weights: Array) -> str:
@@ -164,7 +186,7 @@ def _tables(data: Inputs, found: Components, axes: list[str], ends: Originals | 
         "Broken stick (%)": 100 * found.broken_stick,
     }
     weights = dict(zip(axes[:MOST_TABULATED], found.loadings.T, strict=False))
-    cut = f", for the first {MOST_TABULATED} axes" * (len(axes) > MOST_TABULATED)
+    cut = f", for the first {MOST_TABULATED} axes" if len(axes) > MOST_TABULATED else ""
     tables = [
         Table("variance", "The variance along each axis.", variances),
         Table(
@@ -174,7 +196,7 @@ def _tables(data: Inputs, found: Components, axes: list[str], ends: Originals | 
         ),
     ]
     if ends:
-        headings = ["Centre", *(f"{axis} {side}1 SD" for axis in axes[:MOST_READ] for side in "-+")]
+        headings = ["Centre", *(f"{axis} {side}1 SD" for axis in axes[:MOST_READ] for side in "−+")]
         caption = "The centre, and one standard deviation either way along each axis"
         tables.append(ends.table("original", caption, headings))
     return tables
@@ -193,3 +215,11 @@ def _ternary(data: Inputs, found: Components, scores: Array) -> Figure:
     }
     caption = "The principal axes, which are straight in log-ratios and curved here. They cross at the centre."
     return ternary_curves(data, caption, data.matrix(), curves)
+
+
+def _raw_ternary(data: Inputs, found: Components) -> Figure:
+    from geopipe.charts.ordination import axis_labels
+    from geopipe.steps.compositions.shared import raw_parts
+
+    axes = dict(zip(axis_labels(found.explained[:2]), found.loadings.T, strict=False))
+    return raw_parts.straight_axes(data, found.mean, axes)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Check, Inputs, Needs, Result
+from geopipe.steps import Answer, Check, Inputs, Needs, Result
 from geopipe.steps.kit import bibliography
 from geopipe.steps.ordination.shared.base import (
     MOST_DIMENSIONS,
@@ -19,8 +19,10 @@ from geopipe.steps.ordination.shared.base import (
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array
     from geopipe.figures.spec import Figure
+    from geopipe.stats.ordination.sammon import SammonMap
 
 NEIGHBORS = 10
+EXACT = 1e-12  # a stress that is only rounding
 GRADES = ((0.01, "closely"), (0.05, "fairly well"), (0.1, "only roughly"), (float("inf"), "poorly"))
 
 
@@ -51,6 +53,7 @@ class Sammon(Ordination):
         "that is fewer. Not for given distances.",
     }
     figure_names = ("map", "shepard")
+    diagnostics = ("shepard",)
     check_names = ("converged",)
     example = """
         data: data/iris.csv
@@ -71,7 +74,8 @@ class Sammon(Ordination):
         from geopipe.stats.ordination import embeddings
         from geopipe.stats.ordination.components import upright
         from geopipe.stats.ordination.sammon import sammon
-        from geopipe.steps.ordination.shared import drawing, interpretation
+        from geopipe.steps.ordination.shared import drawing
+        from geopipe.steps.ordination.shared.interpretation import MapReading, repeats_note
 
         points, metric = data.points("euclidean")
         given = metric == "given"
@@ -83,23 +87,10 @@ class Sammon(Ordination):
         neighbors = min(NEIGHBORS, len(first) // 3)
         trust = None if given else embeddings.trustworthiness(distinct, found.places, neighbors, data.track)
         axes = axis_names("Sammon axis ", places)
-        meaning, table = ("", None) if given else interpretation.read_map(data.columns(), points, places, axes)
-        if trust is not None and found.stress >= 1e-12:
-            near = wording.count(neighbors, "neighbour")
-            meaning = f"Its trustworthiness at {near} is {wording.fraction(trust)}. {meaning}"
-        size = (
-            f"A Sammon map in {wording.count(self.dimensions, 'dimension')} keeps the distances between the {data.n:,} "
-            "rows"
-        )
-        if found.stress < 1e-12:
-            finding = f"{size} exactly, since they vary in no more directions than that. {meaning}"
-        else:
-            grade = next(word for limit, word in GRADES if found.stress < limit)
-            finding = (
-                f"{size} {grade}: a distance is typically out by {wording.percent(found.stress**0.5, 2)} (stress "
-                f"{wording.number(found.stress, 2)}, against {wording.number(found.linear_stress, 2)} for principal "
-                f"components). {meaning}"
-            )
+        reading = MapReading() if given else MapReading.of(data.columns(), points, places, axes)
+        finding, answer = self._fidelity(found, data.n)
+        if trust is not None and found.stress >= EXACT:
+            finding += f" Its trustworthiness at {wording.count(neighbors, 'neighbour')} is {wording.fraction(trust)}."
         settled = Check("converged", True, "The stress had stopped falling.")
         if not found.converged:
             gist = "The stress was still falling when the search ended"
@@ -109,14 +100,31 @@ class Sammon(Ordination):
             finding,
             {"stress": found.stress, "linear_stress": found.linear_stress, "trustworthiness": trust},
             checks=[settled],
-            notes=interpretation.repeats_note(data.n, len(first)),
-            tables=[table] if table else [],
+            notes=repeats_note(data.n, len(first)),
+            tables=list(reading.tables),
             figures={
                 "map": lambda: drawing.specimen_map(data, caption, places, axes),
                 "shepard": lambda: _shepard(data, distinct, found.places, given),
             },
             added=score_columns(data, places, axes),
+            detail=reading.sentence,
+            answer=replace(answer, more=reading.first_axis),
         )
+
+    def _fidelity(self, found: SammonMap, n: int) -> tuple[str, Answer]:
+        dimensions = wording.count(self.dimensions, "dimension")
+        start = f"A Sammon map in {dimensions} keeps the distances between the {n:,} specimens"
+        claim = f"A map in {dimensions} keeps the distances between specimens"
+        if found.stress < EXACT:
+            finding = f"{start} exactly, since they vary in no more directions than that."
+            return finding, Answer(f"{claim} exactly", figures=wording.size(n))
+        grade = next(word for limit, word in GRADES if found.stress < limit)
+        error, stress = wording.percent(found.stress**0.5, 2), f"stress {wording.number(found.stress, 2)}"
+        finding = (
+            f"{start} {grade}: a distance is typically out by {error} ({stress}, against "
+            f"{wording.number(found.linear_stress, 2)} for principal components)."
+        )
+        return finding, Answer(f"{claim} {grade}", f", to about {error}", f"{stress}; {wording.size(n)}")
 
 
 def _shepard(data: Inputs, points: Array, places: Array, given: bool) -> Figure:

@@ -44,6 +44,7 @@ class Discriminant(Step):
         "p": "Of Rao's F for Wilks' Λ.",
     }
     figure_names = ("scores", "null")
+    diagnostics = ("null",)
     check_names = ("equal_covariance", "normality")
     changes = "columns"
     example = """

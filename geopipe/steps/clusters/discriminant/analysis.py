@@ -15,8 +15,8 @@ from geopipe.dataset.groups import Groups
 from geopipe.stats import Undefined
 from geopipe.stats.clusters import discriminant
 from geopipe.stats.probability.discrete import clopper_pearson
-from geopipe.steps import Check, Inputs, Refusal, Result, Table, Test
-from geopipe.steps.clusters.shared.centers import Centers, sources
+from geopipe.steps import Answer, Check, Inputs, Refusal, Result, Table, Test
+from geopipe.steps.clusters.shared.centers import Centers, as_one, sources
 from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.results import Allowance
 
@@ -44,9 +44,9 @@ def discriminate(data: Inputs) -> Result:
     reach = wording.inferred(f"; {wording.level(data.alpha)} interval {' to '.join(map(wording.percent, interval))}")
     against = "against" if interval[0] > baseline or allowance.withheld else "which is not clearly better than"
     accuracy = (
-        f"{how}, {right:,} of {data.n:,} rows ({wording.percent(right / data.n)}{reach}) are assigned to their own "
-        f"{group.title}, {against} {wording.percent(baseline)} from always naming the largest group."
-        f"{_worst_confusion(confusion, groups.names)}"
+        f"{how}, {right:,} of {data.n:,} specimens ({wording.percent(right / data.n)}{reach}) are assigned to their "
+        f"own {group.title}, {against} {wording.percent(baseline)} from always naming the largest "
+        f"group.{_worst_confusion(confusion, groups.names)}"
     )
     separation = f"Wilks' Λ is {wording.number(model.wilks)}"
     if scores.shape[1] > 1:
@@ -81,8 +81,8 @@ def discriminate(data: Inputs) -> Result:
         [
             _equal_covariance(model, data.alpha),
             assumptions.normality(
-                {"the scores on the first axis, about their group means,": residuals},
-                lambda: "`permanova` and the cross-validated accuracy do not assume it.",
+                {"the scores within the groups": residuals},
+                lambda: "The cross-validated accuracy does not assume it.",
             ),
         ],
         detail=traits,
@@ -97,7 +97,24 @@ def discriminate(data: Inputs) -> Result:
         },
         added=added,
         allowance=allowance,
+        answer=_answer(data, values, how),
     )
+
+
+def _answer(data: Inputs, values: dict[str, Any], how: str) -> Answer:
+    group, subject = data.column("group"), as_one(data.columns())
+    groups = wording.plural(group.title)
+    unproven = f"No difference in {subject} between the {groups} is shown"
+    if not how:
+        return Answer(f"The {groups} differ in {subject}", unproven=unproven)
+    assigned = f"{wording.percent(values['accuracy'], 2)} of the specimens are assigned correctly in cross-validation"
+    guess = f"{wording.percent(values['baseline'], 2)} by guessing"
+    estimate = f"{assigned}, against {guess}"
+    if values["accuracy_ci"][0] > values["baseline"]:
+        return Answer(
+            f"{wording.capitalised(subject)} tells the {groups} apart", f": {estimate}", "", unproven, estimate
+        )
+    return Answer(f"The {groups} differ in {subject}", f", but overlap: {estimate}", "", unproven, estimate)
 
 
 def _dependence(data: Inputs, points: Array, groups: Groups) -> Allowance:
@@ -151,7 +168,7 @@ def _worst_confusion(confusion: Array, names: list[str]) -> str:
         f"{names[taken]} ({errors.max():,} of {confusion[true].sum():,})"
     )
     missed = [name for name, right in zip(names, np.diag(confusion), strict=True) if not right]
-    return text + f", and no row of {wording.listing(missed, 3, 'or')} is recognised" * bool(missed) + "."
+    return f"{text}, and no specimen of {wording.listing(missed, 3, 'or')} is recognised." if missed else f"{text}."
 
 
 def _confusion_table(confusion: Array, groups: Groups, title: str) -> Table:

@@ -47,6 +47,7 @@ class Permanova(Step):
         "p": "Of pseudo-F, by permutation.",
     }
     figure_names = ("map", "dispersion", "null")
+    diagnostics = ("dispersion", "null")
     check_names = ("equal_dispersion", "resolution")
     example = """
         data: data/peat_mites.csv

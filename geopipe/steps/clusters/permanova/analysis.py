@@ -17,9 +17,9 @@ from geopipe.stats.clusters.distances import NAMES
 from geopipe.stats.clusters.permanova import Permanova, Space, least_p, permanova
 from geopipe.stats.comparisons.one_way import OneWay
 from geopipe.stats.probability.multiplicity import holm
-from geopipe.steps import Check, Inputs, Refusal, Result, Table, Test
+from geopipe.steps import Answer, Check, Inputs, Refusal, Result, Table, Test
 from geopipe.steps.clusters.permanova.shuffling import Shuffled, what_to_shuffle
-from geopipe.steps.clusters.shared.centers import sources
+from geopipe.steps.clusters.shared.centers import as_one, sources
 from geopipe.steps.kit import assumptions
 
 
@@ -34,10 +34,11 @@ def compare_groups(data: Inputs, distance: str, permutations: int, pairwise: boo
     spreads = space.from_centroids(groups.codes) * np.sqrt(sizes / np.maximum(sizes - 1, 1))[groups.codes]
     means = np.sqrt(np.bincount(groups.codes, spreads**2) / sizes)
     which = wording.listing(groups.names) if len(groups) <= 5 else f"{len(groups):,} groups"
+    chance = wording.percent(found.df[0] / (len(groups.codes) - 1), 2)
     result = Result(
         f"Differences in {group.title} ({which}) account for {wording.percent(found.r2)} of the variation in {name} "
         f"distances among the {len(groups.codes):,} {shuffled.noun} (R² = {wording.number(found.r2, 2)}), where "
-        f"chance alone would give {wording.percent(found.df[0] / (len(groups.codes) - 1), 2)}.",
+        f"chance alone would give {chance}.",
         {"r2": found.r2, "dispersion": dict(zip(groups.names, means.tolist(), strict=True))},
         f"{sources(data.columns())}, between levels of {group.title}",
         test=Test(
@@ -74,6 +75,17 @@ def compare_groups(data: Inputs, distance: str, permutations: int, pairwise: boo
         result.notes.append("No shuffle reached the observed pseudo-F, so p is the least that so many can show.")
     if pairwise:
         _add_pairs(result, data, shuffled, groups, permutations)
+    subject = (
+        "the distance between specimens" if distance == "given" else as_one(data.columns(), distance == "braycurtis")
+    )
+    share = f"accounts for {wording.percent(found.r2, 2)} of the variation"
+    result.answer = Answer(
+        f"{wording.capitalised(subject)} {'depends on' if distance == 'given' else 'varies with'} {group.title}",
+        f", which {share}",
+        unproven=f"No change in {subject} with {group.title} is shown",
+        estimate=f"{group.title} {share}, where chance alone gives {chance}",
+        more=result.claims,
+    )
     return result
 
 
@@ -103,9 +115,10 @@ def _equal_dispersion(spreads: Array, groups: Groups, found: Permanova, alpha: f
         return Check("equal_dispersion", True, f"No difference in dispersion that matters was found ({figures}).")
     return assumptions.failed(
         "equal_dispersion",
-        "The groups differ in dispersion, which can distort this test",
+        "Some groups are more scattered than others",
         figures,
         lambda: assumptions.opinion("A pseudo-F that allows for this (Anderson et al. 2017)", found.unequal_p, alpha),
+        "the test can be distorted",
     )
 
 
@@ -140,7 +153,8 @@ def _add_pairs(result: Result, data: Inputs, shuffled: Shuffled, groups: Groups,
         cells = {"r2": found.r2, "statistic": found.statistic, "p": found.p, "p_adjusted": p, "reject": p <= data.alpha}
         pairs.setdefault(first, {})[second] = cells
         table.append([first, second, *cells.values()])
-        differing += [f"{first} from {second}"] * (p <= data.alpha)
+        if p <= data.alpha:
+            differing.append(f"{first} from {second}")
     result.values["pairs"] = pairs
     headings = ["First", "Second", "R²", "Pseudo-F", "p", "p (Holm)", "H0 rejected"]
     result.tables.append(

@@ -21,7 +21,7 @@ JUDGED_COLUMNS = 10
 class Shuffled:
     space: Space
     labels: Array
-    noun: str = "rows"
+    noun: str = "specimens"
     blocks: Array | None = None
     allowance: Allowance | None = None
 

@@ -63,7 +63,7 @@ class Centers:
     def by_name(self, names: Sequence[str]) -> dict[str, dict[str, float]]:
         keys: list[str] = []
         for variable in self.variables:  # a column and its own logarithm go back to one name
-            keys.append(variable.name + f" ({len(keys) + 1})" * (variable.name in keys))
+            keys.append(f"{variable.name} ({len(keys) + 1})" if variable.name in keys else variable.name)
         return {name: dict(zip(keys, row, strict=True)) for name, row in zip(names, self.values.tolist(), strict=True)}
 
     def table(self, noun: str, names: Sequence[str]) -> Table:
@@ -99,6 +99,11 @@ class Centers:
             sentences.append(f"Each value is the centre's {self.kind}.")
         return " ".join(sentences)
 
+    def telling(self) -> str:
+        """The variables in which the groups lie furthest apart, for their spread."""
+        order = np.argsort(-np.round(self.sizes @ self.standing**2, 9), kind="stable")
+        return wording.listing(self.variables[at].title for at in order[: min(MOST_TRAITS, (len(order) + 1) // 2)])
+
     def _traits(self, group: int) -> str:
         amounts = all(v.scale == "count" or units.is_concentration(v.name, v.unit) for v in self.variables)
         clauses = []
@@ -130,6 +135,18 @@ def sources(columns: Sequence[Variable], most: int = 4) -> str:
         parts = dict.fromkeys(part.title for ratio in ratios if ratio for part in ratio.parts)
         return f"the log-ratios of {wording.listing(parts, most)}"
     return wording.listing((column.title for column in columns), most)
+
+
+def as_one(columns: Sequence[Variable], amounts: bool = False) -> str:
+    """A singular name for all the columns together. `amounts` says that they are taken as those of an assemblage."""
+    shares = all(getattr(lineage.root(column).origin, "kind", "") == "root_share" for column in columns)
+    if len(columns) == 1:
+        return columns[0].title
+    if amounts or shares or all(map(lineage.log_ratio, columns)):
+        return "composition"
+    if len(columns) > 3:
+        return f"the set of {len(columns):,} measurements"
+    return f"the combination of {wording.listing((lineage.original(c) or c).title for c in columns)}"
 
 
 def _kind(columns: Sequence[Column], variables: Sequence[Variable]) -> str:

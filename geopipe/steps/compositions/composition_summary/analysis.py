@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from geopipe.dataset.column import Array, Column
 from geopipe.steps.compositions.composition_summary import summary_figures
 from geopipe.steps.compositions.shared import shares
 from geopipe.steps.kit import minor_parts
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Result, Table
 
@@ -36,15 +38,15 @@ def summarise(data: Inputs, subcomposition: list[int]) -> Result:
         "clr_variance": shares.by_part(parts, variances),
         "proportionality": _by_pair(parts, rho.tolist()),
     }
-    specimens, minor = wording.count(data.n, "specimen"), minor_parts.are_minor(parts)
-    opening = f"The centre (closed geometric mean) of {specimens} is {shares.in_words(parts, center)}"
-    if minor:
-        opening = f"At the centre of {specimens}, {_as_ratios(parts, center)}"
-    finding = f"{opening}, with a total log-ratio variance of {wording.number(total)}."
-    result = Result(finding + _extremes(parts, variation, variances), values)
+    finding = (
+        f"The centre (closed geometric mean) of {wording.count(data.n, 'specimen')} is "
+        f"{shares.in_words(parts, center)}. The total log-ratio variance is {wording.number(total)}."
+    )
+    extremes, in_brief = _extremes(parts, variation, variances)
+    result = Result(wording.paragraph(finding, extremes), values)
+    claim = f"The average composition is richest in {parts[int(center.argmax())].title}"
+    result.answer = Answer(claim, f": {shares.in_words(parts, center, 3)}", wording.size(data.n), more=in_brief)
     result.tables = [_parts_table(parts, center, mean, variances), _pairs_table(parts, variation, rho)]
-    if minor:
-        result.notes.append("Percentages are shares of these parts' own total, and are not concentrations.")
     result.figures["center"] = lambda: summary_figures.center_figure(parts, percentages, center, mean)
     if len(parts) > 3:
         result.figures["variation"] = lambda: summary_figures.variation_figure(parts, variation)
@@ -52,14 +54,6 @@ def summarise(data: Inputs, subcomposition: list[int]) -> Result:
         chosen = np.ix_(subcomposition, subcomposition)
         _compare(result, [parts[i] for i in subcomposition], percentages[:, subcomposition], variation[chosen])
     return result
-
-
-def _as_ratios(parts: Sequence[Column], center: Array, most: int = 6) -> str:
-    """Such as "Zn : Cu : Pb is 1 : 0.52 : 0.21". Shares of a few trace elements would read as concentrations."""
-    order = np.argsort(-center, kind="stable")[:most].tolist()
-    ratios = " : ".join(["1", *(wording.number(center[at] / center[order[0]], 2) for at in order[1:])])
-    rest = f" (the {most} largest of {len(parts):,} parts)" if len(parts) > most else ""
-    return f"{' : '.join(parts[at].title for at in order)} is {ratios}{rest}"
 
 
 def _moments(parts: Sequence[Column]) -> tuple[Array, Array]:
@@ -72,25 +66,30 @@ def _by_pair(parts: Sequence[Column], cells: list[list[Any]]) -> dict[str, dict[
     return {a: dict(zip(names[i + 1 :], cells[i][i + 1 :], strict=True)) for i, a in enumerate(names[:-1])}
 
 
-def _extremes(parts: Sequence[Column], variation: Array, variances: Array) -> str:
+def _extremes(parts: Sequence[Column], variation: Array, variances: Array) -> tuple[str, str]:
+    """The steadiest ratio and the most variable: in full, and for the headline."""
     if len(parts) < 3:
-        return ""
+        return "", ""
     first, second = np.triu_indices(len(parts), 1)
     pairs = variation[first, second]
-    steady, wild = (f"{parts[first[i]].title} to {parts[second[i]].title}" for i in (pairs.argmin(), pairs.argmax()))
+    steady, wild = (f"{parts[first[i]].title}/{parts[second[i]].title}" for i in (pairs.argmin(), pairs.argmax()))
     low = pairs.min() * (pairs.min() > 1e-12 * pairs.max())
     top = int(variances.argmax())
-    return (
-        f" The steadiest ratio is {steady} (variance of its logarithm {wording.number(low)}), and the most variable "
+    in_full = (
+        f"The steadiest ratio is {steady} (variance of its logarithm {wording.number(low)}), and the most variable "
         f"is {wild} ({wording.number(pairs.max())}). The largest share of the total variance, "
         f"{wording.percent(variances[top] / variances.sum(), 2)}, comes from {parts[top].title}."
     )
+    return in_full, f"The steadiest ratio is {steady}, and the most variable {wild}."
 
 
 def _parts_table(parts: Sequence[Column], center: Array, mean: Array, variances: Array) -> Table:
     columns: dict[str, Any] = {"Part": [part.title for part in parts], "Centre (%)": center}
     columns |= {"Arithmetic mean (%)": mean, "Variance of clr": variances}
-    return Table("parts", "The centre and spread.", columns | {"Share of variance (%)": shares.closed(variances)})
+    caption = "The centre and spread."
+    if minor_parts.are_minor(parts):
+        caption += " Percentages are shares of these parts' own total, and are not concentrations."
+    return Table("parts", caption, columns | {"Share of variance (%)": shares.closed(variances)})
 
 
 def _pairs_table(parts: Sequence[Column], variation: Array, rho: Array) -> Table:
@@ -129,9 +128,13 @@ def _compare(result: Result, parts: Sequence[Column], percentages: Array, variat
     if np.isnan(shifts).all():
         return
     most = int(np.nanargmax(shifts))
-    result.finding += (
-        f" When {wording.listing(part.title for part in parts)} are closed by themselves, the raw correlation of "
+    result.detail = (
+        f"When {wording.listing(part.title for part in parts)} are closed by themselves, the raw correlation of "
         f"{names[most]} moves from {wording.fraction(before[most])} to {wording.fraction(after[most])}, while the "
         f"variance of their log-ratio stays at {wording.number(variation[pairs][most])}."
     )
+    assert result.answer is not None
+    shift = f"from {wording.fraction(before[most])} to {wording.fraction(after[most])}"
+    more = f"Leaving parts out moves the raw correlation of {names[most]} {shift}."
+    result.answer = replace(result.answer, more=more)
     result.figures["subcomposition"] = lambda: summary_figures.shift_figure(names, before, after)

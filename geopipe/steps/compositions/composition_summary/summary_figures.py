@@ -30,8 +30,8 @@ def center_figure(parts: Sequence[Variable], percentages: Array, center: Array, 
 
     if len(parts) == 3:
         diagram = Ternary(parts)
-        layers = [basics.points(*diagram.place(percentages)), *means(diagram.place(center), diagram.place(mean))]
-        return diagram.figure("The specimens, their centre and their arithmetic mean.", layers)
+        layers = [diagram.points(percentages), *means(diagram.place(center), diagram.place(mean))]
+        return diagram.figure(f"The {len(percentages):,} specimens, their centre and their arithmetic mean.", layers)
     shown = np.argsort(-center, kind="stable")[:MOST_LINES]
     at = np.arange(len(shown))
     low, high = np.quantile(percentages[:, shown], [0.05, 0.95], axis=0)
@@ -49,7 +49,7 @@ def variation_figure(parts: Sequence[Variable], variation: Array) -> Figure:
     """Each pair once, below the diagonal."""
     cells, size = variation[1:, :-1], len(parts) - 1
     rows, columns = np.tril_indices(size)
-    bar = ColorBar(0, float(cells.max()), "Variance of the log-ratio")
+    bar = ColorBar(0, float(cells.max()), "Log-ratio variance")
     layers: list[Layer] = [
         Grid(np.where(np.tri(size, dtype=bool), cells, np.nan), (-0.5, size - 0.5), (-0.5, size - 0.5))
     ]

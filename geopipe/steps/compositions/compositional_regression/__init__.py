@@ -20,6 +20,9 @@ class CompositionalRegression(Step):
 
     Where the rows depend on each other, each part over the denominator is fitted by generalised least squares, and the
     test is that of the clearest of the first ten axes, with Bonferroni's adjustment.
+
+    With `closure: ignore`, three parts are also fitted as they are, for comparison: the figure `raw` shows that line
+    running out of the ternary diagram. The values are still those of the log-ratios.
     """
 
     heading = "Compositional regression"
@@ -35,7 +38,7 @@ class CompositionalRegression(Step):
         "p": "Of Pillai's F, for all the predictors together.",
         "predictions": "For each item of `predict`, by part: the centre of the compositions there, closed to 100.",
     }
-    figure_names = ("ternary", "shares", "ratios")
+    figure_names = ("ternary", "shares", "ratios", "raw")
     check_names = ("linearity", "normality", "constant_variance", "influence", "extrapolation")
     example = """
         data: data/arctic_lake.csv
@@ -62,13 +65,17 @@ class CompositionalRegression(Step):
 
         from geopipe.steps.compositions.compositional_regression import analysis
 
-        if not self.closure:
+        notes = []
+        try:
             _refuse_tied_predictors(data)
+        except Refusal:
+            if not self.closure:
+                raise
+            notes.append("With `closure: ignore`, closure alone may produce what is found.")
         bottom = data.position_of(self.denominator, "denominator") if self.denominator else len(data.columns()) - 1
         at = np.reshape([_point(given, data) for given in self.predict], (-1, len(data.columns("x"))))
-        result = analysis.analyse(data, bottom, at)
-        if self.closure:
-            result.notes.append("With `closure: ignore`, closure alone may produce what is found.")
+        result = analysis.analyse(data, bottom, at, also_raw=bool(self.closure) and len(data.columns()) == 3)
+        result.notes += notes
         return result
 
 

@@ -15,8 +15,10 @@ from geopipe.stats.regression import joint_regression, least_squares
 from geopipe.stats.regression.joint_regression import JointFit
 from geopipe.stats.regression.linear_model import Estimate, LinearModel
 from geopipe.steps.compositions.compositional_regression import dependent, trend_checks
-from geopipe.steps.compositions.compositional_regression.trend_figures import TrendFigures, path, value_in_words
+from geopipe.steps.compositions.compositional_regression.main_trend import MainTrend
+from geopipe.steps.compositions.compositional_regression.trend_figures import TrendFigures
 from geopipe.steps.compositions.shared import shares
+from geopipe.steps.kit import minor_parts
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Result, Table, Test
 from geopipe.steps.relations.shared import design, predictions
@@ -24,7 +26,7 @@ from geopipe.steps.relations.shared import design, predictions
 MOST_WORDED = 3
 
 
-def analyse(data: Inputs, bottom: int, at: Array) -> Result:
+def analyse(data: Inputs, bottom: int, at: Array, also_raw: bool) -> Result:
     parts, predictors = data.columns(), data.columns("x")
     ratios = shares.as_matrix(log_ratios.clr(parts))
     fit = _fit(data, ratios)
@@ -54,15 +56,19 @@ def analyse(data: Inputs, bottom: int, at: Array) -> Result:
     ]
     values = {"coefficients": coefficients, "r2": fit.r2, "pillai": pillai and pillai.trace}
     result = Result(" ".join(filter(None, sentences)), values, test=test, allowance=allowance)
-    result.claims = _change(data, predictor, test.p is not None and test.p <= data.alpha)
+    trend = MainTrend.of(data, predictor)
+    result.claims = trend.sentence if test.p is not None and test.p <= data.alpha else ""
+    result.answer = trend.answer(fit.r2, tested=test.p is not None)
     result.subject = f"{wording.listing((part.title for part in parts), 4)} on {names}"
     result.tables = [table]
     result.checks, result.residuals = trend_checks.checks(data, fit, ratios, at)
     if len(at):
-        _predict(result, data, at, shares.from_logs(predictor.predict(at)))
+        _predict(result, data, at, shares.from_logs(predictor.predict(at)), bottom)
     figures = TrendFigures(data, predictor, at)
     result.figures = {"ternary": figures.ternary} if len(parts) == 3 else {}
     result.figures |= {"shares": figures.shares, "ratios": lambda: figures.ratios(ratios, bottom)}
+    if also_raw:
+        result.figures["raw"] = lambda: figures.raw(trend.index)
     return result
 
 
@@ -107,31 +113,13 @@ def _coefficients(
     )
 
 
-def _change(data: Inputs, fit: JointFit, significant: bool) -> str:
-    """How the composition changes along the predictor that moves it most."""
-    if not significant:
-        return ""
-    parts, predictors = data.columns(), data.columns("x")
-    index = int(np.argmax(np.linalg.norm(fit.slopes, axis=1) * [x.values.std() for x in predictors]))
-    x = predictors[index]
-    ends = path(predictors, index, 2)
-    first, last = shares.from_logs(fit.predict(ends))
-    order = np.argsort(-fit.slopes[index], kind="stable")
-    shown = order if len(parts) <= 4 else order[[0, 1, -2, -1]]
-    moves = (f"{parts[i].title} from {shares.percentage(first[i])} to {shares.percentage(last[i])}" for i in shown)
-    start, end = (value_in_words(x, value) for value in ends[:, index])
-    others = ", with the other predictors at their means" * (len(predictors) > 1)
-    title = (lineage.original(x) or x).title
-    return f"As {title} goes from {start} to {end}{others}, the fit takes {wording.listing(moves)}."
-
-
 def _slopes(data: Inputs, coefficients: dict[str, dict[str, Any]], bottom: int) -> str:
     parts, predictors = data.columns(), data.columns("x")
     if len(coefficients) * len(predictors) > MOST_WORDED:
         return ""
     slopes = [
         f"{wording.estimate(term['estimate'], term['ci'], data.alpha)} for ln({part.title}/{parts[bottom].title})"
-        + f" on {x.title}" * (len(predictors) > 1)
+        + (f" on {x.title}" if len(predictors) > 1 else "")
         for part in parts
         for x in predictors
         if (term := coefficients.get(part.name, {}).get(x.name))
@@ -139,12 +127,16 @@ def _slopes(data: Inputs, coefficients: dict[str, dict[str, Any]], bottom: int) 
     return f"The {'slopes are' if len(slopes) > 1 else 'slope is'} {wording.listing(slopes)}."
 
 
-def _predict(result: Result, data: Inputs, at: Array, predicted: Array) -> None:
+def _predict(result: Result, data: Inputs, at: Array, predicted: Array, bottom: int) -> None:
     parts, predictors = data.columns(), data.columns("x")
     result.values["predictions"] = [shares.by_part(parts, row) for row in predicted]
     originals = [lineage.to_original(x, values) for x, values in zip(predictors, at.T, strict=True)]
-    headings = [*((lineage.original(x) or x).heading for x in predictors), *(f"{part.title} (%)" for part in parts)]
-    rows = np.column_stack([*originals, predicted]).tolist()
+    shown, names = predicted, [f"{part.title} (%)" for part in parts]
+    if minor_parts.are_minor(parts):
+        shown = np.delete(predicted / predicted[:, [bottom]], bottom, axis=1)
+        names = [f"{part.title}/{parts[bottom].title}" for part in parts if part is not parts[bottom]]
+    headings = [*((lineage.original(x) or x).heading for x in predictors), *names]
+    rows = np.column_stack([*originals, shown]).tolist()
     result.tables.append(Table.of_rows("predictions", "The predicted compositions.", headings, rows))
     if len(at) == 1:
         place = wording.listing(dict.fromkeys(map(predictions.setting, predictors, at[0])), 4)

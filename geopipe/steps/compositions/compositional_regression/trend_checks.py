@@ -10,6 +10,7 @@ from geopipe.stats import Undefined
 from geopipe.stats.description.summary import ranks
 from geopipe.stats.regression import joint_regression, least_squares
 from geopipe.stats.regression.joint_regression import JointFit
+from geopipe.steps.compositions.shared import shares
 from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check
@@ -42,12 +43,11 @@ def checks(data: Inputs, fit: JointFit, ratios: Array, at: Array) -> tuple[list[
             return "there is no fit"
         return f"the fit explains {wording.percent(rest.r2)}"
 
-    scores = (fit.residuals @ axes).T[: CHECKED_AXES * (main.residual_df > 1)]
-    samples = {f"residual PC{i} scores": values for i, values in enumerate(scores, 1)}
+    scores = fit.residuals @ (axes if main.residual_df > 1 else axes[:, :0])
     cooks = fit.cooks()
     found = [
         assumptions.linearity(main, by_ranks),
-        assumptions.normality(samples, by_ranks),
+        shares.normality("The residuals", scores, by_ranks),
         assumptions.constant_variance(main, by_ranks),
         assumptions.influence(cooks, data.rows, without, cooks.max() > 1 and _unusual(fit, predictors, ratios)),
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from geopipe.charts.ternary import Ternary
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column, as_dates
 from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points
+from geopipe.stats.regression import joint_regression
 from geopipe.stats.regression.joint_regression import JointFit
+from geopipe.steps.compositions.shared import raw_parts
 from geopipe.steps.compositions.shared.shares import closed, from_logs
 from geopipe.steps.kit.inputs import Inputs
 
@@ -52,25 +54,48 @@ class TrendFigures:
     def ternary(self) -> Figure:
         predictors, diagram = self.data.columns("x"), Ternary(self.data.columns())
         alone = len(predictors) == 1
-        color = _as_measured(predictors[0]) if alone else None
-        specimens = basics.points(*diagram.place(self.data.matrix()), color)
-        specimens.color = "muted"
-        layers: list[Layer] = [specimens]
+        layers: list[Layer] = [self._specimens(diagram)]
+        ranges = []
         for index, predictor in enumerate(predictors[:MOST_PATHS]):
             points = path(predictors, index)
             x, y = diagram.place(from_logs(self.fit.predict(points)))
             ink = "alert" if alone else index
+            title = (lineage.original(predictor) or predictor).title
             start, end = (value_in_words(predictor, value) for value in points[[0, -1], index])
-            label = f"fit for {(lineage.original(predictor) or predictor).title} from {start} (dot) to {end}"
+            label = "fit" if alone else title
+            ranges.append(f"{title} from {start} to {end}")
             layers += [Line(x, y, ink, label, width=1.8), Points(x[:1], y[:1], ink, marker="o", size=7)]
         if len(self.at):
             x, y = diagram.place(from_logs(self.fit.predict(self.at)))
             layers.append(Points(x, y, "ink", "prediction", marker="D", size=7, hollow=True))
-        return diagram.figure(f"The specimens and the fitted {'path' if alone else 'paths'}{self._held}.", layers)
+        caption = f"The {self.data.n:,} specimens and the fitted {'path' if alone else 'paths'}{self._held}. "
+        return diagram.figure(f"{caption}Starting at the dot, the fit takes {wording.listing(ranges)}.", layers)
+
+    def raw(self, index: int) -> Figure:
+        """The least-squares line of the percentages themselves on one predictor, beside the fit of their log-ratios."""
+        predictors, diagram = self.data.columns("x"), Ternary(self.data.columns())
+        straight = joint_regression.fit([x.values for x in predictors], closed(self.data.matrix()))
+        curve = diagram.place(from_logs(self.fit.predict(path(predictors, index))))
+        layers = [
+            self._specimens(diagram),
+            Line(*curve, "muted", "fit of log-ratios", "dashed"),
+            *raw_parts.through(diagram, straight.means, straight.slopes[index], "fit of raw parts"),
+        ]
+        caption = (
+            f"A least-squares fit of the raw percentages on {predictors[index].title} is straight, misses any curve, "
+            f"and runs out of the diagram ({wording.size(self.data.n)}). {raw_parts.CAPTION}"
+        )
+        return diagram.figure(caption, layers)
+
+    def _specimens(self, diagram: Ternary) -> Points:
+        """Shaded by the predictor, if there is only one."""
+        predictors = self.data.columns("x")
+        color = _as_measured(predictors[0]) if len(predictors) == 1 else None
+        return replace(diagram.points(self.data.matrix(), color), color="muted")
 
     @property
     def _held(self) -> str:
-        return ", with the other predictors at their means" * (len(self.data.columns("x")) > 1)
+        return ", with the other predictors at their means" if len(self.data.columns("x")) > 1 else ""
 
     def shares(self) -> Figure:
         parts, predictors = self.data.columns(), self.data.columns("x")[:MOST_PATHS]
@@ -92,11 +117,12 @@ class TrendFigures:
             layers += [
                 Line(along, fitted[:, part], ink, parts[part].title, width=1.6) for ink, part in enumerate(shown)
             ]
-            y = Axis("Share of the whole (%)", log=bool(center.max() > 20 * center.min()))
+            y = Axis("Share of these parts' total (%)", log=bool(center.max() > 20 * center.min()))
             panels.append(Panel(layers, basics.axis(lineage.original(x) or x), y))
         which = f"the {len(shown)} parts that change most" if len(shown) < len(parts) else "each part"
         columns = basics.grid_columns(len(panels))
-        caption = f"The fitted share of {which}{self._held}{', and the measured shares' * with_specimens}."
+        points_too = f", and the measured shares ({wording.size(self.data.n)})" if with_specimens else ""
+        caption = f"The fitted share of {which}{self._held}{points_too}."
         return Figure(caption, panels, columns, 0.6 if columns == 1 else 0.9)
 
     def ratios(self, centred: Array, bottom: int) -> Figure:

@@ -29,6 +29,7 @@ class ConfidenceRegion(Step):
         "points": "By name: `distance2` (squared Mahalanobis distance), `statistic` (F), `df`, `p` and `reject`.",
     }
     figure_names = ("ternary", "ratios", "distances")
+    diagnostics = ("regions",)
     check_names = ("normality",)
     inferred = ("regions",)
     example = """

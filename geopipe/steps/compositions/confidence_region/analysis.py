@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,13 +14,19 @@ from geopipe.dataset.column import Array
 from geopipe.stats.compositions import regions
 from geopipe.steps.compositions.confidence_region.region_figures import RegionFigures
 from geopipe.steps.compositions.shared import shares
-from geopipe.steps.kit import assumptions
+from geopipe.steps.kit import minor_parts
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check, Result, Table
 
 CHECKED_AXES = 10
 MOST_WORDED = 4
 NULLS = {"prediction": "comes from the same population", "mean": "is the population's centre"}
+# Of a point inside the region, and of one outside it.
+MEANINGS = {
+    "prediction": ("could belong with the others", "does not belong with the others"),
+    "mean": ("could be the true centre", "is not the true centre"),
+}
 
 
 def analyse(
@@ -38,8 +45,13 @@ def analyse(
         {"coverage": coverage, "distance2": limit, "inside": int(np.count_nonzero(distances <= limit))}
         for coverage, limit in zip(coverages, map(region.limit, coverages), strict=True)
     ]
-    sentences = [_verdicts(tests, kind, data), _extent(data, region, coverages, basis, center)]
-    result = Result(" ".join(filter(None, sentences)), {"center": shares.by_part(parts, center), "regions": edges})
+    coverage = min(coverages, key=lambda coverage: abs(1 - data.alpha - coverage))
+    spans = _spans(data, region, coverage, basis)
+    verdicts, extent = _verdicts(tests, kind, data), _extent(data, region, coverage, center, spans)
+    result = Result(verdicts or extent, {"center": shares.by_part(parts, center), "regions": edges})
+    result.detail = extent if verdicts else ""
+    answer = _answer_for_points(tests, kind, data) if tests else _answer_for_region(data, kind, coverage, center, spans)
+    result.answer = replace(answer, estimate=f"the centre is {shares.in_words(parts, center, 3)}")
     result.allowance = data.structure.judge(list(region.scores(ratios).T[:CHECKED_AXES]))
     if result.allowance.withheld:
         result.finding = f"The centre of the {data.n:,} specimens is {shares.in_words(parts, center)}."
@@ -59,9 +71,43 @@ def _test(region: regions.Region, distance2: float, alpha: float) -> dict[str, A
     return {"distance2": distance2, "statistic": distance2 / region.factor, "df": df, "p": p, "reject": p <= alpha}
 
 
-def _verdicts(tests: Mapping[str, dict[str, Any]], kind: str, data: Inputs) -> str:
+def _region(kind: str, data: Inputs) -> str:
     name = "prediction region" if kind == "prediction" else "confidence region for the centre"
-    region = f"the {wording.level(data.alpha)} {name} of the {data.n:,} specimens"
+    return f"the {wording.level(data.alpha)} {name} of the {data.n:,} specimens"
+
+
+def _evidence(test: dict[str, Any], alpha: float) -> str:
+    return f"{wording.statistic('F', test['statistic'], test['df'])}, {wording.p_value(test['p'], alpha)}"
+
+
+def _answer_for_points(tests: Mapping[str, dict[str, Any]], kind: str, data: Inputs) -> Answer:
+    outside, region = [f"'{name}'" for name, test in tests.items() if test["reject"]], _region(kind, data)
+    if len(tests) > 1:
+        if not outside:
+            return Answer("No tested composition stands apart", f": all {len(tests):,} lie inside {region}")
+        verb = "stands" if len(outside) == 1 else "stand"
+        size = (
+            f": {len(outside):,} of the {len(tests):,} tested {'lies' if len(outside) == 1 else 'lie'} outside {region}"
+        )
+        return Answer(f"{wording.listing(outside, 3)} {verb} apart", size)
+    ((name, test),) = tests.items()
+    claim = f"'{name}' {MEANINGS[kind][test['reject']]}"
+    return Answer(claim, f": it lies {'outside' if outside else 'inside'} {region}", _evidence(test, data.alpha))
+
+
+def _answer_for_region(data: Inputs, kind: str, coverage: float, center: Array, spans: str) -> Answer:
+    parts = data.columns()
+    subject = "A new specimen" if kind == "prediction" else "The true centre"
+    claim = f"The centre is richest in {parts[int(center.argmax())].title}"
+    if spans:
+        return Answer(
+            claim, f". {subject} should have {spans}", f"{wording.level(1 - coverage)} region; {wording.size(data.n)}"
+        )
+    return Answer(claim, f": {shares.in_words(parts, center, 3)}", wording.size(data.n))
+
+
+def _verdicts(tests: Mapping[str, dict[str, Any]], kind: str, data: Inputs) -> str:
+    region = _region(kind, data)
     at = f"at α = {wording.exact(data.alpha)}"
     if len(tests) > MOST_WORDED:
         outside = [f"'{name}'" for name, test in tests.items() if test["reject"]]
@@ -72,7 +118,7 @@ def _verdicts(tests: Mapping[str, dict[str, Any]], kind: str, data: Inputs) -> s
         )
     sentences: list[str] = []
     for point, test in tests.items():
-        evidence = f"{wording.statistic('F', test['statistic'], test['df'])}, {wording.p_value(test['p'], data.alpha)}"
+        evidence = _evidence(test, data.alpha)
         side, decision = ("outside", "rejected") if test["reject"] else ("inside", "not rejected")
         if sentences:
             sentences.append(f"'{point}' lies {side} it ({evidence}), so H0 is {decision}.")
@@ -84,19 +130,29 @@ def _verdicts(tests: Mapping[str, dict[str, Any]], kind: str, data: Inputs) -> s
     return " ".join(sentences)
 
 
-def _extent(data: Inputs, region: regions.Region, coverages: Sequence[float], basis: Array, center: Array) -> str:
+def _spans(data: Inputs, region: regions.Region, coverage: float, basis: Array) -> str:
+    """How far a region of three parts reaches in each, or for trace elements in their ratios to the last."""
     parts = data.columns()
-    coverage = min(coverages, key=lambda coverage: abs(1 - data.alpha - coverage))
-    what = "a new specimen" if region.kind == "prediction" else "the population's centre"
-    start = f"The {wording.level(1 - coverage)} region for {what} lies around {shares.in_words(parts, center)}"
     if len(parts) != 3:
-        return f"{start}, and reaches a squared Mahalanobis distance of {wording.number(region.limit(coverage))}."
+        return ""
     edge = shares.from_logs(region.outline(coverage, 3601) @ basis)
-    spans = (
+    if minor_parts.are_minor(parts):
+        ends = (minor_parts.told_apart(own.min(), own.max()) for own in edge.T[:2] / edge[:, 2])
+        return wording.listing(
+            f"{part.title}/{parts[2].title} of {low} to {high}" for part, (low, high) in zip(parts, ends, strict=False)
+        )
+    return wording.listing(
         f"{shares.percentage(values.min(), '')} to {shares.percentage(values.max())} {part.title}"
         for part, values in zip(parts, edge.T, strict=True)
     )
-    return f"{start}, and spans {wording.listing(spans)}."
+
+
+def _extent(data: Inputs, region: regions.Region, coverage: float, center: Array, spans: str) -> str:
+    what = "a new specimen" if region.kind == "prediction" else "the population's centre"
+    start = f"The {wording.level(1 - coverage)} region for {what} lies around {shares.in_words(data.columns(), center)}"
+    if spans:
+        return f"{start}, and spans {spans}."
+    return f"{start}, and reaches a squared Mahalanobis distance of {wording.number(region.limit(coverage))}."
 
 
 def _tables(tests: Mapping[str, dict[str, Any]], edges: list[dict[str, float]]) -> list[Table]:
@@ -131,5 +187,4 @@ def _checks(data: Inputs, region: regions.Region, scores: Array, distances: Arra
             f"Of the {data.n:,} specimens, {inside:,} lie inside the {wording.level(data.alpha)} region of the others."
         )
 
-    samples = {f"log-ratio PC{i} scores": values for i, values in enumerate(scores.T, 1)}
-    return [assumptions.normality(samples, by_counting, 0.02 if predicts else None)]
+    return [shares.normality("The log-ratios", scores, by_counting, 0.02 if predicts else None)]

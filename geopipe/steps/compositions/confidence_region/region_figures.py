@@ -33,8 +33,8 @@ class RegionFigures:
     @property
     def _subject(self) -> str:
         if self.region.kind == "prediction":
-            return "Prediction regions for a new specimen"
-        return "Confidence regions for the centre"
+            return f"Prediction regions for a new specimen ({wording.size(self.data.n)})"
+        return f"Confidence regions for the centre ({wording.size(self.data.n)})"
 
     def _styles(self) -> list[tuple[float, str, Dash]]:
         dashes = cycle(DASHES[len(self.coverages) == 1 :])
@@ -47,9 +47,9 @@ class RegionFigures:
         named = zip(x, y, self.names, MARKERS, strict=False)
         return [Points([across], [up], "alert", name, marker=marker, size=8) for across, up, name, marker in named]
 
-    def _layers(self, x: Array, y: Array, place: Callable[[Array], tuple[Array, Array]]) -> list[Layer]:
+    def _layers(self, specimens: Points, place: Callable[[Array], tuple[Array, Array]]) -> list[Layer]:
         return [
-            basics.points(x, y, self.data.optional("color")),
+            specimens,
             *(
                 Line(*place(self.region.outline(c)), "ink", label, dash, 0.9, role="interval")
                 for c, label, dash in self._styles()
@@ -60,13 +60,14 @@ class RegionFigures:
 
     def ternary(self) -> Figure:
         diagram, basis = Ternary(self.data.columns()), log_ratios.pivot_weights(3)
-        x, y = diagram.place(self.data.matrix())
-        layers = self._layers(x, y, lambda ratios: diagram.place(shares.from_logs(ratios @ basis)))
+        specimens = diagram.points(self.data.matrix(), self.data.optional("color"))
+        layers = self._layers(specimens, lambda ratios: diagram.place(shares.from_logs(ratios @ basis)))
         return diagram.figure(f"{self._subject}.", layers, basics.legend_title(self.data.optional("color")))
 
     def ratios(self, coordinates: Sequence[Column]) -> Figure:
         x, y = coordinates
-        layers = self._layers(x.values, y.values, lambda ratios: (ratios[:, 0], ratios[:, 1]))
+        specimens = basics.points(x.values, y.values, self.data.optional("color"))
+        layers = self._layers(specimens, lambda ratios: (ratios[:, 0], ratios[:, 1]))
         panel = Panel(layers, basics.axis(x), basics.axis(y), equal=True)
         caption = f"{self._subject}, in isometric log-ratios, where they are ellipses."
         return Figure(caption, [panel], legend_title=basics.legend_title(self.data.optional("color")))

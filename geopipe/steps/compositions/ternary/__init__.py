@@ -53,12 +53,16 @@ class TernaryPlot(Step):
         None, description="For A, F and M: draw the line between the tholeiitic and calc-alkaline series."
     )
 
+    @property
+    def draws_only(self) -> bool:  # type: ignore[override]
+        return not self.boundary
+
     def describe_method(self) -> str:
-        centring = "Ternary diagrams were centred by perturbation (von Eynatten et al. 2002)." * self.center
-        return f"{centring} {afm.METHOD if self.boundary else ''}".strip()
+        centring = "Ternary diagrams were centred by perturbation (von Eynatten et al. 2002)."
+        return wording.paragraph(centring if self.center else "", afm.METHOD if self.boundary else "")
 
     def cite(self) -> tuple[str, ...]:
-        return self.references[:1] * self.center + afm.REFERENCES * bool(self.boundary)
+        return (*(self.references[:1] if self.center else ()), *(afm.REFERENCES if self.boundary else ()))
 
     def needs(self) -> Needs:
         parts = Numbers(least=3, most=3, censored=True, constant=True, sign="nonnegative", same_unit=True)
@@ -96,16 +100,19 @@ class TernaryPlot(Step):
         if drawn < data.n:
             sentences.append(f"With no total above zero, {data.rows.mention(~placed)} cannot be drawn.")
         figures = {"ternary": lambda: self._figure(data, amounts, censored, center)}
-        return Result(" ".join(sentences), found, figures=figures)
+        answer = afm.answer(found["counts"]) if self.boundary else None
+        return Result(" ".join(sentences), found, figures=figures, answer=answer)
 
     def _figure(self, data: Inputs, amounts: Array, censored: Array, center: Array | None) -> Figure:
+        import numpy as np
+
         from geopipe.charts import basics
         from geopipe.charts.ternary import Ternary
         from geopipe.figures.spec import DENSE_POINTS, Layer, Points, Texts
 
         diagram, color = Ternary(data.columns(), center), data.optional("color")
-        x, y = diagram.place(amounts)
-        points = basics.points(x, y, color)
+        points = diagram.points(amounts, color)
+        x, y = np.asarray(points.x), np.asarray(points.y)
         layers: list[Layer] = [points]
         if censored.sum() > DENSE_POINTS:  # a density image has no markers
             layers = [basics.subset(points, ~censored), Points(x[censored], y[censored], "muted", "a part is censored")]
@@ -120,7 +127,8 @@ class TernaryPlot(Step):
         if (label := data.optional("label")) is not None:
             first = slice(MOST_LABELS)
             layers.append(Texts(x[first], y[first], label.take(first).texts(), size=7, side="free"))
-        caption = f"Ternary diagram of {wording.listing(part.title for part in data.columns())}."
+        caption = f"Ternary diagram of {wording.listing(part.title for part in data.columns())}"
+        caption += f" ({wording.size(int(np.count_nonzero(np.isfinite(x))))})."
         return diagram.figure(caption, layers, basics.legend_title(color))
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from geopipe import wording
 from geopipe.errors import Refusal
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.answer import Answer
 
 if TYPE_CHECKING:
     from geopipe.charts.ternary import Ternary
@@ -24,6 +25,7 @@ REFERENCES = (
 # In weight per cent; A is the rest.
 F = (36.2, 42.4, 52.6, 54.6, 54.6, 52.8, 51.1, 43.4, 35.0)
 M = (5.0, 10.0, 17.8, 20.0, 24.0, 27.8, 30.0, 40.0, 50.0)
+MOSTLY = 0.75
 USUAL_NAMES = ("a$|alk|na2o", "f$|fe", "m$|mg")
 
 
@@ -46,12 +48,28 @@ def count_series(percentages: Array) -> dict[str, int]:
 
 
 def describe(counts: dict[str, int]) -> str:
-    beyond = [f"{counts['beyond']:,} beyond its ends"] * bool(counts["beyond"])
+    beyond = [f"{counts['beyond']:,} beyond its ends"] if counts["beyond"] else []
     sides = [
         f"{counts['tholeiitic']:,} on the tholeiitic side",
         f"{counts['calc_alkaline']:,} on the calc-alkaline side",
     ]
     return f"The line of Irvine and Baragar (1971), meant for subalkaline rocks, has {wording.listing(sides + beyond)}."
+
+
+def answer(counts: dict[str, int]) -> Answer:
+    above, below, total = counts["tholeiitic"], counts["calc_alkaline"], sum(counts.values())
+    figures = f"AFM diagram; {wording.size(total)}"
+    beyond = f"The dividing line does not reach {counts['beyond']:,} of them." if counts["beyond"] else ""
+    if not above + below:
+        return Answer("The dividing line reaches none of the rocks", figures=figures)
+    series, most = ("tholeiitic", above) if above > below else ("calc-alkaline", below)
+    if most == total:
+        return Answer(f"The rocks are all {series}", figures=figures)
+    if most >= MOSTLY * total:
+        claim = f"The rocks are mostly {series}"
+    else:
+        claim = "The rocks span both series" if above and below else f"Some of the rocks are {series}"
+    return Answer(claim, f": {above:,} plot as tholeiitic and {below:,} as calc-alkaline", figures, more=beyond)
 
 
 def layers(diagram: Ternary) -> list[Layer]:

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Check, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
+from geopipe.steps import Answer, Check, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
 from geopipe.steps.ecology.shared import cores
 from geopipe.steps.kit import bibliography
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array
     from geopipe.stats.ecology.zonation import Zonation
+
+MOST_LISTED = 8  # boundaries, in a sentence
 
 
 class Zones(Step):
@@ -44,6 +46,7 @@ class Zones(Step):
         "supported": "The number of zones that the broken stick supports.",
     }
     figure_names = ("dendrogram", "broken_stick")
+    diagnostics = ("broken_stick",)
     check_names = ("broken_stick", "beyond_noise")
     changes = "columns"
     example = """
@@ -100,41 +103,52 @@ class Zones(Step):
         checks = [_broken_stick(tree, k)]
         if k > 1:
             checks.append(_beyond_noise(data, matrix, depths, k))
+        finding, answer = self._said(data, boundaries, explained)
         return Result(
-            self._finding(data, boundaries, explained),
+            finding,
             {"k": k, "sizes": sizes, "boundaries": boundaries, "explained": explained, "supported": tree.supported},
             checks=checks,
-            notes=[note] * bool(tied),
+            notes=[note] if tied else [],
             tables=[_table(data, matrix, sizes, np.concatenate([depths[:1], boundaries, depths[-1:]]))],
             figures={
                 "dendrogram": lambda: zone_figures.dendrogram(tree, order, depths, boundaries),
                 "broken_stick": lambda: zone_figures.broken_stick(tree, k),
             },
             added=[data.new_classes("zone", codes, map(str, range(1, k + 1)), label="Zone")],
+            answer=answer,
         )
 
-    def _finding(self, data: Inputs, boundaries: Array, explained: float) -> str:
+    def _said(self, data: Inputs, boundaries: Array, explained: float) -> tuple[str, Answer]:
         assert data.order is not None
+        size, zones = wording.size(data.n), f"{len(boundaries) + 1:,} zones"
         if not len(boundaries):
             reason = "as asked" if self.k else "since the first split explains no more than a broken stick would"
-            return f"The {data.n:,} samples are left as one zone, {reason}."
+            claim = "The sequence is left as one zone" if self.k else f"No zones are shown along {data.order.title}"
+            return f"The {data.n:,} samples are left as one zone, {reason}.", Answer(claim, figures=size)
+        where = ""
+        if len(boundaries) <= MOST_LISTED:
+            places = wording.with_unit(wording.listing(cores.levels(data, boundaries.tolist())), data.order.unit)
+            where = f", with {'boundaries' if len(boundaries) > 1 else 'the boundary'} at {data.order.title} {places}"
         basis = "as asked" if self.k else "the number that the broken stick supports"
-        places = cores.levels(data, boundaries.tolist()) if len(boundaries) <= 8 else []
-        where = wording.with_unit(wording.listing(places), data.order.unit)
-        return (
-            f"CONISS divides the {data.n:,} samples into {len(boundaries) + 1:,} zones ({basis}), which account for "
-            f"{wording.percent(explained)} of the variance"
-            + f", with {'boundaries' if len(places) > 1 else 'the boundary'} at {data.order.title} {where}"
-            * bool(places)
-            + "."
+        finding = (
+            f"CONISS divides the {data.n:,} samples into {zones} ({basis}){where}. "
+            f"The zones account for {wording.percent(explained)} of the variance."
         )
+        figures = f"{wording.percent(explained, 2)} of the variance; {size}"
+        return finding, Answer(f"The sequence {'is cut' if self.k else 'divides'} into {zones}", where, figures)
 
 
 def _broken_stick(tree: Zonation, k: int) -> Check:
-    supported = f"The broken stick supports {wording.count(tree.supported, 'zone')}"
+    supported = wording.count(tree.supported, "zone")
     if k <= tree.supported:
-        return Check("broken_stick", True, f"{supported}.")
-    return Check("broken_stick", False, supported, consequence="further boundaries may only divide noise")
+        return Check("broken_stick", True, f"The broken stick supports {supported}.")
+    return Check(
+        "broken_stick",
+        False,
+        f"The data support only {supported}",
+        "by the broken stick",
+        "further boundaries may only divide noise",
+    )
 
 
 def _beyond_noise(data: Inputs, matrix: Array, depths: Array, k: int) -> Check:
@@ -149,9 +163,9 @@ def _beyond_noise(data: Inputs, matrix: Array, depths: Array, k: int) -> Check:
     return Check(
         "beyond_noise",
         False,
-        "Noise of the same autocorrelation divides as well",
-        evidence,
-        "the boundaries may only cut up a gradual change, and are no evidence of events",
+        "The boundaries are no sharper than in noise",
+        f"with the same autocorrelation, {evidence}",
+        "they may only cut up a gradual change, and are no evidence of events",
     )
 
 

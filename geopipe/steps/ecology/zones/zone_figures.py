@@ -32,8 +32,9 @@ def dendrogram(tree: Zonation, order: Column, depths: Array, boundaries: Array) 
     if 0 < len(boundaries) < MOST_BRANCHES:
         look = {"color": "alert", "dash": "dashed", "width": 0.6, "label": "zone boundary"}
         layers.insert(0, basics.segments(0, boundaries, 1.04 * heights[0], boundaries, **look))
-    caption = "The CONISS dendrogram."
-    caption += f" It shows the first {len(cuts)} of {len(tree.cuts):,} splits." * (len(cuts) < len(tree.cuts))
+    caption = f"The CONISS dendrogram of {len(depths):,} samples."
+    if len(cuts) < len(tree.cuts):
+        caption += f" It shows the first {len(cuts)} of {len(tree.cuts):,} splits."
     across = Axis("Total sum of squares", low=0, high=1.04 * heights[0])
     return Figure(caption, [Panel(layers, across, basics.axis(order, reverse=True))], aspect=0.7)
 

@@ -19,6 +19,9 @@ class Spider(Step):
     trace elements stand in Sun and McDonough's (1989) order of incompatibility, if it has them all. Measurements are
     marked, and a line is broken at a missing cell or a zero. Censored cells are marked at their limit. Past 500
     samples, each group is drawn as its median in a band.
+
+    The light rare earths are called enriched above a normalised La/Yb of 1.25, and depleted below 0.8. An Eu anomaly
+    is pointed out beyond 0.85 or 1.15.
     """
 
     heading = "Element patterns"
@@ -45,6 +48,7 @@ class Spider(Step):
     def run(self, data: Inputs) -> Result:
         import numpy as np
 
+        from geopipe.steps.geochemistry.spider.patterns import Patterns
         from geopipe.steps.geochemistry.spider.spider_diagram import diagram, measured
 
         if not any((measured(column) > 0).any() for column in data.columns()):
@@ -55,19 +59,20 @@ class Spider(Step):
         units = {column.unit for column in columns}
         label = f"Sample / {reference}" if reference else "Value"
         label += f" ({unit})" if len(units) == 1 and (unit := units.pop()) else ""
-        finding = f"Drew {len(columns)} elements in {wording.count(data.n, 'sample')}"
+        patterns = Patterns({name: measured(column) for column, name in named.items()}, reference)
+        finding = f"The patterns show {len(columns)} elements in {wording.count(patterns.count, 'sample')}"
         finding += f", normalised to {reference}." if reference else "."
-        values: dict[str, float] = {}
-        if reference:
-            values, sentence = _ratios({name: column for column, name in named.items()})
-            finding = f"{sentence} {finding}".strip()
-        notes = ["These columns do not all come from one `normalize` step, so they are drawn as they are."]
-        notes *= not reference
+        notes = (
+            []
+            if reference
+            else ["These columns do not all come from one `normalize` step, so they are drawn as they are."]
+        )
         if hidden := sum(int(np.count_nonzero(column.values <= 0)) for column in columns):
             notes.append(f"A logarithmic axis cannot show the {wording.count(hidden, 'cell')} at or below zero.")
         subject = "rare earths" if set(named.values()) <= set(elements.RARE_EARTHS) else f"{len(columns)} elements"
         figures = {"pattern": lambda: diagram(columns, places, names, label, data.optional("color"))}
-        return Result(finding, values, subject, notes=[*order, *notes], figures=figures)
+        finding, answer = wording.paragraph(patterns.sentence, finding), patterns.answer(data.optional("color"))
+        return Result(finding, patterns.medians, subject, notes=[*order, *notes], figures=figures, answer=answer)
 
     def _arranged(self, named: dict[Column, str]) -> tuple[list[Column], list[str], list[int], list[str]]:
         """The columns from left to right, the axis's names, each column's place among those, and a note if needed."""
@@ -97,23 +102,3 @@ def _reference(columns: list[Column]) -> str:
     divided = all(isinstance(c.origin, Rescaled) and c.scale == "ratio" and "/" in c.label for c in columns)
     endings = {column.label.rpartition("/")[2] for column in columns}
     return endings.pop() if divided and len(endings) == 1 else ""
-
-
-def _ratios(columns: dict[str, Column]) -> tuple[dict[str, float], str]:
-    import numpy as np
-
-    from geopipe.steps.geochemistry.spider.spider_diagram import measured
-
-    cells = {name: measured(columns[name]) for name in ("La", "Yb", "Sm", "Eu", "Gd") if name in columns}
-    ratios = {}
-    if {"La", "Yb"} <= cells.keys():
-        ratios["la_yb", "normalised La/Yb"] = cells["La"] / cells["Yb"]
-    if {"Sm", "Eu", "Gd"} <= cells.keys():
-        ratios["eu_anomaly", "Eu/Eu*"] = cells["Eu"] / np.sqrt(cells["Sm"] * cells["Gd"])
-    values, phrases = {}, []
-    for (key, name), ratio in ratios.items():
-        if len(known := ratio[~np.isnan(ratio)]):
-            values[key] = float(np.median(known))
-            extent = f"range {wording.number(known.min())} to {wording.number(known.max())}, " * (len(known) > 1)
-            phrases.append(f"{name} is {wording.number(values[key])} ({extent}{wording.size(len(known))})")
-    return values, f"The median {', and the median '.join(phrases)}." if phrases else ""

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from geopipe import wording
 from geopipe.dataset.elements import formula_and_unit
-from geopipe.steps import Check, Color, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
+from geopipe.steps import Answer, Check, Color, Inputs, Names, Needs, Numbers, Refusal, Result, Step, Table
 from geopipe.steps.kit import bibliography
 
 if TYPE_CHECKING:
@@ -77,15 +77,13 @@ class Tas(Step):
             raise Refusal(f"Every oxide is zero in {data.rows.locate(empty)}. Leave such rows out with `where`.")
         silica, alkali = 100 * silica / totals, 100 * (soda + potash) / totals
         codes = tas.classify(silica, alkali)
-        outside, *sizes = np.bincount(codes + 1, minlength=len(tas.FIELDS) + 1).tolist()
-        counts = dict(zip(tas.FIELDS, sizes, strict=True))
-        ranked = [(IN_PROSE.get(name, name), size) for name, size in counts.items() if size]
-        ranked.sort(key=lambda pair: -pair[1])
-        verb = "plots as" if max(sizes) == 1 else "plot as"
+        counts, outside = _counts(codes), int(np.count_nonzero(codes < 0))
+        ranked = _ranked(counts)
+        magnesium, picrites = self._magnesium(data, totals, alkali)
+        verb = "plots as" if max(counts.values()) == 1 else "plot as"
         named = (f"{size:,} {'as' if place else verb} {name}" for place, (name, size) in enumerate(ranked))
         names = wording.listing(named, len(counts)) or "none has a name"
         finding = f"Of {wording.count(data.n, 'sample')} on the total alkali–silica diagram, {names}."
-
         if outside:
             finding += f" Outside the range of lavas, and left unnamed: {data.rows.mention(codes < 0)}."
         rows = [(name, size, 100 * size / data.n) for name, size in ranked]
@@ -93,10 +91,11 @@ class Tas(Step):
             finding,
             {"counts": counts, "unclassified": outside},
             "major oxides",
-            checks=[self._magnesium(data, totals, alkali), _totals(data, totals)],
+            checks=[magnesium, _totals(data, totals)],
             tables=[Table.of_rows("fields", "The samples in each field.", ["Field", "Samples", "Share (%)"], rows)],
             figures={"diagram": lambda: diagram(silica, alkali, data.optional("color"))},
             added=[data.new_classes("class", codes, tas.FIELDS, label="TAS field")],
+            answer=_answer(_ranked(_counts(codes[~picrites])), int(np.count_nonzero(~picrites))),
         )
 
     def _oxide(self, data: Inputs, key: str) -> Column:
@@ -105,28 +104,61 @@ class Tas(Step):
         fits = [column for column in data.columns() if formula_and_unit(column.name)[0].casefold() == name.casefold()]
         return fits[0] if len(fits) == 1 else data.columns()[data.position_of(name, key)]
 
-    def _magnesium(self, data: Inputs, totals: Array, alkali: Array) -> Check:
+    def _magnesium(self, data: Inputs, totals: Array, alkali: Array) -> tuple[Check, Array]:
+        """Also which samples are picrites or their kin."""
+        import numpy as np
+
+        none = np.zeros(data.n, bool)
         try:
             magnesia = 100 * self._oxide(data, "mgo").values / totals
         except Refusal:
             if self.mgo != "MgO":
                 raise
-            return Check("high_magnesium", True, "MgO is not among the oxides, so it could not be checked.")
+            return Check("high_magnesium", True, "MgO is not among the oxides, so it could not be checked."), none
         magnesian = magnesia > MOST_MAGNESIA
         if not magnesian.any():
-            return Check("high_magnesium", True, f"No sample has over {MOST_MAGNESIA}% MgO.")
+            return Check("high_magnesium", True, f"No sample has over {MOST_MAGNESIA}% MgO."), none
         if not (high := magnesian & (alkali.round(9) < PICRITE_ALKALI)).any():
             gist = f"Every sample with over {MOST_MAGNESIA}% MgO has {PICRITE_ALKALI}% alkalis or more"
-            return Check("high_magnesium", True, gist, data.rows.mention(magnesian, 3), "none is a picrite")
-        return Check(
+            return Check("high_magnesium", True, gist, data.rows.mention(magnesian, 3), "none is a picrite"), none
+        check = Check(
             "high_magnesium",
             False,
-            f"MgO is over {MOST_MAGNESIA}%, with alkalis under {PICRITE_ALKALI}%, in "
-            f"{wording.count(int(high.sum()), 'sample')}",
-            f"{data.rows.mention(high, 3)}; after recalculation",
-            "the diagram does not apply: such rocks are picrites, komatiites, boninites or cumulates, whatever their "
-            "field",
+            f"The diagram does not apply to {wording.count(int(high.sum()), 'high-magnesium sample')}",
+            f"{data.rows.mention(high, 3)}; MgO is over {MOST_MAGNESIA}% and the alkalis under {PICRITE_ALKALI}%",
+            opinion="Such rocks are picrites, komatiites, boninites or cumulates, whatever their field.",
         )
+        return check, high
+
+
+def _counts(codes: Array) -> dict[str, int]:
+    import numpy as np
+
+    from geopipe.stats.geochemistry.tas import FIELDS
+
+    return dict(zip(FIELDS, np.bincount(codes + 1, minlength=len(FIELDS) + 1)[1:].tolist(), strict=True))
+
+
+def _ranked(counts: dict[str, int]) -> list[tuple[str, int]]:
+    """The fields that have samples, the fullest first."""
+    return sorted(((IN_PROSE.get(name, name), size) for name, size in counts.items() if size), key=lambda p: -p[1])
+
+
+def _answer(ranked: list[tuple[str, int]], n: int) -> Answer:
+    """Of the `n` samples to which the diagram applies."""
+    if not ranked:
+        return Answer("No sample can be named from its alkalis and silica")
+    (name, most), others = ranked[0], ranked[1:]
+    if most == n:
+        return Answer(f"The rock is {name}", figures=wording.count(n, "sample"))
+    if tied := [other for other, size in others if size == most]:
+        if len(tied) > 2:
+            return Answer("No one rock is commonest", f": the {n:,} samples lie in {len(ranked)} fields")
+        return Answer(f"The commonest rocks are {wording.listing([name, *tied])}", figures=f"{most:,} each, of {n:,}")
+    rest = [f"{other} ({size:,})" for other, size in others[: 3 if len(others) == 3 else 2]]
+    rest += [f"{len(others) - 2} other kinds"] if len(others) > 3 else []
+    size = f" ({most:,} of {n:,} samples)" + (f", then {wording.listing(rest)}" if rest else "")
+    return Answer(f"The commonest rock is {name}", size)
 
 
 def _totals(data: Inputs, totals: Array) -> Check:

@@ -118,7 +118,7 @@ class ColumnPoints:
             Texts(tips[:, 0], tips[:, 1], [self.names[at] for at in named], side="free"),
             _room(tips),
         ]
-        which = f" Names go to the {len(named)} {self.meaning}, as far as there is room." * bool(len(others))
+        which = f" Names go to the {len(named)} {self.meaning}, as far as there is room." if len(others) else ""
         panel = Panel(layers, Axis(labels[0]), Axis(labels[1]), equal=True)
         return _with_origin(Figure(f"The columns alone, on the same axes.{which}", [panel], aspect=0.85))
 
@@ -126,11 +126,8 @@ class ColumnPoints:
 def scree(explained: Array, of: str, axis: str, expected: Array | None = None) -> Figure:
     at = np.arange(1, min(len(explained), MOST_BARS) + 1)
     layers: list[Layer] = [basics.bars(at, 100 * explained[: len(at)], opacity=0.85)]
-    caption = (
-        f"The share of the {of} on each axis"
-        + f", for the first {len(at)} of {len(explained):,}" * (len(at) < len(explained))
-        + "."
-    )
+    which = f", for the first {len(at)} of {len(explained):,}" if len(at) < len(explained) else ""
+    caption = f"The share of the {of} on each axis{which}."
     if expected is not None and len(at) > 1:
         layers += [
             Line(at, 100 * expected[: len(at)], label="Broken stick", dash="dashed"),
@@ -148,7 +145,7 @@ def ternary_curves(data: Inputs, caption: str, points: Array, curves: Mapping[st
     color = data.optional("color")
     parts, shares = lineage.points_to_original(data.columns(), points)
     diagram = Ternary(parts)
-    layers: list[Layer] = [basics.points(*diagram.place(shares), color)]
+    layers: list[Layer] = [diagram.points(shares, color)]
     dashes: tuple[Dash, ...] = ("solid", "dashed")
     for (name, curve), dash in zip(curves.items(), dashes, strict=False):
         layers.append(Line(*diagram.place(lineage.points_to_original(data.columns(), curve)[1]), "ink", name, dash))
@@ -167,9 +164,9 @@ def pairs_to_draw(n: int, rng: np.random.Generator) -> tuple[Array, Array]:
 def shepard(true: Array, mapped: Array, pairs: int, label: str, fit: Line) -> Figure:
     """`pairs` is how many there are in all."""
     which = (
-        f"each of the {pairs:,} pairs of rows"
+        f"each of the {pairs:,} pairs of specimens"
         if len(true) == pairs
-        else f"{len(true):,} pairs of rows drawn at random from all {pairs:,}"
+        else f"{len(true):,} pairs drawn at random from all {pairs:,}"
     )
     caption = f"Shepard diagram, with a point for {which}. The nearer they lie to the line, the more faithful the map."
     return Figure(caption, [Panel([Points(true, mapped), fit], Axis(label, low=0), Axis("Distance on the map", low=0))])

@@ -16,6 +16,7 @@ from geopipe.steps.kit import minor_parts
 from geopipe.steps.kit.results import Table
 
 MOST_NAMED = 4
+MOST_IN_HEADLINE = 3
 LONG_NAME = 20
 WEAK_CORRELATION = 0.4
 
@@ -47,41 +48,79 @@ def by_part(columns: Sequence[Variable], values: Array) -> tuple[list[str], Arra
     return plain_names(columns), values
 
 
-def contrast(names: Sequence[str], weights: Array, least: float = 0, *, both: bool = False) -> str:
-    """What follows an axis's name, from the weights that are at least half the largest: "contrasts A with B".
+@dataclass(frozen=True)
+class Contrast:
+    """The columns that count most along an axis, the heaviest first."""
 
-    With `both`, the lighter side is named however light it is.
-    """
-    sizes = np.abs(weights)
-    strong = sizes >= max(sizes.max() / 2, least)
-    # Where one side outweighs the other, as with log-ratios, the lighter side still needs a name.
-    for side in (weights > 0, weights < 0):
-        heavy = not least and sizes[side].sum() > 0.4 * sizes.sum()
-        if side.any() and not (strong & side).any() and (both or heavy):
-            strong |= side & (sizes >= 0.7 * sizes[side].max())
-    order = [at for at in np.argsort(-sizes.round(9), kind="stable").tolist() if strong[at]]
-    rising, falling = ([names[at] for at in order if sign * weights[at] > 0] for sign in (1, -1))
-    most = 2 if any(len(name) > LONG_NAME for name in rising + falling) else MOST_NAMED
-    high, low = wording.listing(rising, most), wording.listing(falling, most)
-    if rising and falling:
-        return f"contrasts {high} (high scores) with {low} (low scores)"
-    if len(rising) == len(names) > 2:
-        return f"rises with all {len(names):,} columns together"
-    if rising or falling:
-        return f"mainly rises with {high}" if rising else f"mainly falls with {low}"
-    return "follows no single column closely"
+    rising: list[str]
+    falling: list[str]
+    among: int
+
+    @staticmethod
+    def of(names: Sequence[str], weights: Array, least: float = 0, *, both: bool = False) -> Contrast:
+        """From the weights that are at least half the largest. With `both`, the lighter side is always named."""
+        sizes = np.abs(weights)
+        strong = sizes >= max(sizes.max() / 2, least)
+        # Where one side outweighs the other, as with log-ratios, the lighter side still needs a name.
+        for side in (weights > 0, weights < 0):
+            heavy = not least and sizes[side].sum() > 0.4 * sizes.sum()
+            if side.any() and not (strong & side).any() and (both or heavy):
+                strong |= side & (sizes >= 0.7 * sizes[side].max())
+        order = [at for at in np.argsort(-sizes.round(9), kind="stable").tolist() if strong[at]]
+        rising, falling = ([names[at] for at in order if sign * weights[at] > 0] for sign in (1, -1))
+        return Contrast(rising, falling, len(names))
+
+    @property
+    def clause(self) -> str:
+        """What follows an axis's name: "contrasts A with B"."""
+        high, low = self._sides(MOST_NAMED)
+        if high and low:
+            return f"contrasts {high} (high scores) with {low} (low scores)"
+        if len(self.rising) == self.among > 2:
+            return f"rises with all {self.among:,} columns together"
+        if high or low:
+            return f"mainly rises with {high}" if high else f"mainly falls with {low}"
+        return "follows no single column closely"
+
+    @property
+    def pattern(self) -> str:
+        """For a headline: "A and B against C", or nothing if no column counts."""
+        high, low = self._sides(MOST_IN_HEADLINE)
+        side = self.rising or self.falling
+        if high and low:
+            return f"{high} against {low}"
+        if len(side) == self.among > MOST_IN_HEADLINE:
+            return f"all {self.among:,} columns rising together"
+        return f"{high or low} rising together" if len(side) > 1 else f"variation in {side[0]}" if side else ""
+
+    def _sides(self, most: int) -> tuple[str, str]:
+        most = 2 if any(len(name) > LONG_NAME for name in self.rising + self.falling) else most
+        return wording.listing(self.rising, most), wording.listing(self.falling, most)
 
 
-def read_map(columns: Sequence[Variable], points: Array, places: Array, axes: Sequence[str]) -> tuple[str, Table]:
-    """A map has no loadings, so its axes are read from their correlations with the columns."""
-    names, measured = by_part(columns, points.T)
-    correlations = column_correlations(measured.T, places)
-    clauses = [
-        f"{axis} {contrast(names, r, WEAK_CORRELATION)}" for axis, r in zip(axes[:3], correlations.T, strict=False)
-    ]
-    caption = "Correlation of each column, as it was analysed, with each axis."
-    table = Table("correlations", caption, {"Column": names} | dict(zip(axes, correlations.T, strict=True)))
-    return f"Judged by correlation, {'; '.join(clauses)}.", table
+@dataclass(frozen=True)
+class MapReading:
+    """What a map's axes follow. That of a table of distances has nothing to be read by."""
+
+    sentence: str = ""
+    main: str = ""  # the first axis's pattern
+    tables: tuple[Table, ...] = ()
+
+    @staticmethod
+    def of(columns: Sequence[Variable], points: Array, places: Array, axes: Sequence[str]) -> MapReading:
+        """A map has no loadings, so its axes are read from their correlations with the columns."""
+        names, measured = by_part(columns, points.T)
+        correlations = column_correlations(measured.T, places)
+        contrasts = [Contrast.of(names, r, WEAK_CORRELATION) for r in correlations.T[:3]]
+        clauses = [f"{axis} {contrast.clause}." for axis, contrast in zip(axes, contrasts, strict=False)]
+        caption = "Correlation of each column, as it was analysed, with each axis."
+        table = Table("correlations", caption, {"Column": names} | dict(zip(axes, correlations.T, strict=True)))
+        return MapReading(f"Judged by correlation, {' '.join(clauses)}", contrasts[0].pattern, (table,))
+
+    @property
+    def first_axis(self) -> str:
+        """A sentence to end a headline."""
+        return f"Its first axis is {self.main}." if self.main else ""
 
 
 @dataclass(frozen=True)
@@ -115,23 +154,13 @@ class Originals:
 
     def ratio_change(self, places: list[int], start: int, end: int) -> str:
         """Of the ratio of two of these parts that rises most: "Ba/Zr from 1.2 to 3.4 (×2.8)"."""
-        growth = self.values[end, places] / self.values[start, places]
-        top, bottom = places[growth.argmax()], places[growth.argmin()]
-        low, high = _told_apart(self.values[[start, end], top] / self.values[[start, end], bottom])
-        ratio = f"{self.variables[top].title}/{self.variables[bottom].title}"
-        return f"{ratio} from {low} to {high} ({minor_parts.times(float(growth.max() / growth.min()))})"
+        parts = [self.variables[at] for at in places]
+        return minor_parts.steepest_ratio(parts, self.values[start, places], self.values[end, places]).text
 
     def change(self, at: int, start: int, end: int) -> str:
         variable = self.variables[at]
-        low, high = _told_apart(self.values[[start, end], at])
+        low, high = minor_parts.told_apart(*self.values[[start, end], at])
         return f"{variable.title} from {low} to {wording.with_unit(high, variable.unit)}"
-
-
-def _told_apart(ends: Array) -> list[str]:
-    """Two numbers, with enough digits to differ."""
-    first, last = ends.tolist()
-    digits = next((d for d in range(3, 9) if wording.number(first, d) != wording.number(last, d)), 3)
-    return [wording.number(first, digits), wording.number(last, digits)]
 
 
 def originals(columns: Sequence[Variable], points: Array) -> Originals | None:

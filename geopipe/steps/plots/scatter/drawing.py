@@ -13,10 +13,10 @@ from geopipe.charts.perspective import View
 from geopipe.charts.placing import Placed
 from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import DENSE_POINTS, Figure, Layer, Panel, Points, Texts
+from geopipe.steps.kit import stated_errors
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.plots.scatter.paths import Paths
 from geopipe.steps.plots.shared import plot
-from geopipe.steps.relations.regression import york_errors
 
 FEW_ROWS = 80
 MOST_LABELS = 25
@@ -45,8 +45,7 @@ class Drawing:
             if not self.data.has(key) or self.data.n > DENSE_POINTS:
                 return None
             error = self.data.columns(key)[at]
-            pair = replace(self.data, chosen={key[0]: [value.column], key: [error]})
-            return york_errors._standard_errors(pair, key[0]) * error.as_errors.sigma
+            return stated_errors.standard_errors(value.column, error, self.data.rows, key) * error.as_errors.sigma
 
         across = reach(x, "x_error", 0)
         return [(across, reach(y, "y_error", at)) for at, y in enumerate(ys)]
@@ -125,8 +124,8 @@ class Drawing:
         if not errors or self.data.n > DENSE_POINTS:
             return ""
         # One sigma is only the default, so it is not claimed for a column that may hold a range or an interval.
-        if all(error.as_errors.sigma == 2 for error in errors):
-            return "Error bars are ±2σ."
+        if len(sigmas := {error.as_errors.sigma for error in errors}) == 1 and 1 not in sigmas:
+            return f"Error bars are ±{wording.number(sigmas.pop())}σ."
         return f"Error bars reach to either side by {plot.titles(errors)}."
 
 
