@@ -9,9 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from geopipe.stats import Array
-
-EARTH_RADIUS = 6371.0  # km
-MATERN_SCALES = (1.0, 2.146193, 2.904630)  # so that each correlation falls by e over one range
+from geopipe.stats.dependence import distances, shapes
 
 
 def renumbered(codes: Array) -> Array:
@@ -75,10 +73,7 @@ class Decay:
     @staticmethod
     def of(name: str, coordinates: list[Array], series: Array | None = None, degrees: bool = False) -> Decay:
         """A row whose place is unknown is taken as unrelated to all others."""
-        places = np.column_stack(coordinates)
-        if degrees:
-            east, north = np.radians(places.T)
-            places = np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
+        places = np.column_stack(list(distances.on_globe(*coordinates)) if degrees else coordinates)
         if (unknown := np.isnan(places).any(axis=1)).any():
             places[unknown] = places[np.argmin(unknown)] if not unknown.all() else 0
             series = np.where(unknown, -1, 0 if series is None else series)
@@ -91,20 +86,11 @@ class Decay:
 
     def separation(self, first: Array, second: Array) -> Array:
         """The distances between rows at these positions, which broadcast. On the globe, in great-circle km."""
-        squares = sum((axis[first] - axis[second]) ** 2 for axis in self.places.T)
-        distances: Array = np.sqrt(squares)
-        if self.places.shape[1] == 3:
-            distances = 2 * EARTH_RADIUS * np.arcsin(np.minimum(distances / 2, 1))
-        return (
-            distances if self.series is None else np.where(self.series[first] == self.series[second], distances, np.inf)
-        )
+        apart = distances.between(self.places.T[:, first], self.places.T[:, second])
+        return apart if self.series is None else np.where(self.series[first] == self.series[second], apart, np.inf)
 
     def correlation(self, separation: Array, reach: float) -> Array:
-        scaled = np.multiply(separation, -MATERN_SCALES[self.smoothness] / reach)
-        np.maximum(scaled, -60, out=scaled)  # smaller numbers would be slow, and infinite ones undefined
-        if not self.smoothness:
-            return np.asarray(np.exp(scaled, out=scaled))
-        return np.asarray((1 - scaled + (self.smoothness - 1) * scaled**2 / 3) * np.exp(scaled))
+        return shapes.matern(separation, reach, self.smoothness)
 
     @cached_property
     def path(self) -> Array:
@@ -128,10 +114,10 @@ class Decay:
             return float(np.median(steps)) / 2, 2 * float(lengths.max())
         everyone, nearest, extent = np.arange(len(self.places)), [], float(steps.max())
         for row in self.path[:: max(1, len(everyone) // 40)]:
-            distances = self.separation(row, everyone)
-            if len(distances := distances[np.isfinite(distances) & (distances > 0)]):
-                nearest.append(distances.min())
-                extent = max(extent, float(distances.max()))
+            apart = self.separation(row, everyone)
+            if len(apart := apart[np.isfinite(apart) & (apart > 0)]):
+                nearest.append(apart.min())
+                extent = max(extent, float(apart.max()))
         return float(np.median(nearest or steps)) / 2, 2 * extent
 
 
