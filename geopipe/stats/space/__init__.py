@@ -1,0 +1,1 @@
+"""Variograms, kriging, and places on a map or on the globe."""
