@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from geopipe import wording
 from geopipe.dataset.column import TEXT, Column, Labels, as_dates
@@ -26,6 +27,12 @@ def length(table: Table) -> int:
 
 
 def content(table: Table) -> bytes:
+    if table.format in ("geojson", "gpkg", "tif"):
+        from geopipe.report import gis_files
+
+        return {"geojson": gis_files.geojson, "gpkg": gis_files.geopackage, "tif": gis_files.geotiff}[table.format](
+            table
+        )
     return {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet}[table.format](table)
 
 
@@ -52,15 +59,26 @@ def _escaped(column: Column) -> Column:
     return column.but(labels=escape(column.labels), stray=escape(column.stray))
 
 
+def _is_floats(cells: Any) -> bool:
+    return isinstance(cells, np.ndarray) and cells.dtype.kind == "f"
+
+
+def _lines_of_floats(columns: list[Any]) -> bytes:
+    """A grid has millions of numbers, and this makes no text object for any."""
+    text = to_json(np.column_stack(columns).tolist(), inf_nan_mode="null")[2:-2].replace(b"],[", b"\n") + b"\n"
+    return text.replace(b".0,", b",").replace(b".0\n", b"\n").replace(b"null", b"")[:-1]
+
+
 def _csv(table: Table) -> bytes:
-    columns = [
-        Column(name="", values=cells) if isinstance(cells, np.ndarray) and cells.dtype.kind == "f" else cells
-        for cells in table.columns.values()
-    ]
+    only_floats = len(table.columns) > 1 and all(map(_is_floats, table.columns.values()))
+    columns = [Column(name="", values=np.asarray(c)) if _is_floats(c) else c for c in table.columns.values()]
     columns = [_escaped(cells) if isinstance(cells, Column) else cells for cells in columns]
     blocks = [",".join(map(_field, table.columns)).encode(errors="replace")]
     for start in range(0, length(table), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
+        if only_floats:
+            blocks.append(_lines_of_floats([cells[rows] for cells in table.columns.values()]))  # type: ignore[index]
+            continue
         fields = [c.take(rows).texts() if isinstance(c, Column) else list(map(_field, c[rows])) for c in columns]
         lines = map(",".join, zip(*fields, strict=True)) if len(fields) > 1 else (cell or '""' for cell in fields[0])
         blocks.append("\n".join(lines).encode(errors="replace"))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from geopipe.dataset import ancestry, candidates, rules, selectors
 from geopipe.dataset.column import Column
 from geopipe.dataset.recipe_text import quoted
 from geopipe.dataset.table import Dataset
 from geopipe.errors import Refusal
+from geopipe.stats import Undefined
+from geopipe.stats.space import systems
 from geopipe.steps.kit.needs import Classes, Needs, Numbers
 from geopipe.steps.kit.relatives import Relatives
 
@@ -82,10 +82,6 @@ def _labels(data: Dataset, name: str) -> Column:
     return column
 
 
-def _could_be_degrees(x: Column, y: Column) -> bool:
-    return not ((x.values < -180) | (x.values > 360) | (np.abs(y.values) > 90)).any()
-
-
 def in_degrees(x: Column, y: Column, crs: str | None) -> bool:
     """Whether these coordinates are longitude and latitude. Refuses them where that is in doubt."""
     named = candidates.named_as_degrees(x.name, y.name)
@@ -96,12 +92,16 @@ def in_degrees(x: Column, y: Column, crs: str | None) -> bool:
             f"'{x.name}' and '{y.name}' are named as degrees, and a degree east is not as long as a degree north. "
             "Add `crs: EPSG:4326`, or the code of their projection."
         )
-    if crs in candidates.IN_DEGREES and not _could_be_degrees(x, y):
+    possible = systems.could_be_degrees(x.values, y.values)
+    if crs in candidates.IN_DEGREES and not possible:
         raise Refusal(
             f"{crs} is in degrees, but '{x.name}' is not a longitude from -180 to 360, or '{y.name}' not a latitude "
             "from -90 to 90. Give the longitude first, or give the `crs` of their projection."
         )
-    return crs in candidates.IN_DEGREES or (named and _could_be_degrees(x, y))
+    try:
+        return possible and crs is not None and (named or crs in candidates.IN_DEGREES or systems.is_geographic(crs))
+    except Undefined as unknown:
+        raise Refusal(str(unknown)) from None
 
 
 def _suspects(data: Dataset, own: list[Column]) -> tuple[tuple[Column, ...], ...]:

@@ -62,6 +62,24 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Geometry:
+    """Makes a point of each row of a table, for a GIS."""
+
+    x: str  # the headings of the columns that place it, which are not written as its attributes
+    y: str
+    crs: str | None
+    layer: str
+
+
+@dataclass(frozen=True)
+class Raster:
+    bands: Mapping[str, Array]  # by name; the first row is the southernmost, and NaN is blank
+    corner: tuple[float, float]  # south-west
+    cell: tuple[float, float]
+    crs: str | None
+
+
+@dataclass(frozen=True)
 class Table:
     """Unrounded values by heading. The report rounds and shortens them; the file holds them whole."""
 
@@ -71,8 +89,10 @@ class Table:
     errors: Mapping[str, Sequence[float | None] | Array] = field(default_factory=dict)  # round a column to these
     p_values: Sequence[str] = ()
     inferred: Sequence[str] = ()  # headings that, like `p_values`, are left out when the decision is withheld
-    format: Literal["csv", "xlsx", "parquet"] = "csv"
+    format: Literal["csv", "xlsx", "parquet", "geojson", "gpkg", "tif"] = "csv"
     whole: bool = False  # the reader needs every row, so the report shows up to several hundred
+    geometry: Geometry | None = None  # for `geojson` and `gpkg`
+    raster: Raster | None = None  # what a `tif` holds; `columns` then only describe it
 
     @staticmethod
     def of_rows(name: str, caption: str, headings: Sequence[str], rows: Sequence[Sequence[Any]], **more: Any) -> Table:

@@ -1,3 +1,3 @@
 """Maps and surfaces."""
 
-STEPS: dict[str, str] = {}
+STEPS: dict[str, str] = {"map": "Map", "variogram": "Variogram", "kriging": "Kriging"}

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 CELL_CHARACTERS = 32_767
 SHEET_ROWS = 1_048_575
 SHEET_COLUMNS = 16_384
+GIS_FORMATS = ("geojson", "gpkg")
 
 
 class Export(Step):
@@ -21,9 +22,14 @@ class Export(Step):
 
     A censored cell is written as `<0.01`, and a missing one is left empty. A column of units whose values were
     converted gets "as received" after its name.
+
+    `geojson` and `gpkg` (a GeoPackage, which needs the extra `gis`) make a point of each row from `data.coordinates`.
+    There a column with censored cells stays numeric, holding their limits, and `<name> flag` holds `<` or `>`. With
+    `gis`, GeoJSON is in longitude and latitude, as its standard asks; without, it names its own `crs`.
     """
 
     heading = "Export"
+    transform = True
     example = """
         data: data/mud.csv
         steps:
@@ -32,14 +38,17 @@ class Export(Step):
     """
 
     columns: Names | None = Field(None, description="The columns. Default: all.")
-    format: Literal["csv", "xlsx", "parquet"] = Field("csv", description="The kind of file.")
+    format: Literal["csv", "xlsx", "parquet", "geojson", "gpkg"] = Field("csv", description="The kind of file.")
 
     def needs(self) -> Needs:
-        sheet = self.format == "xlsx"
+        sheet, for_gis = self.format == "xlsx", self.format in GIS_FORMATS
         return Needs(
             {"columns": Cells(default_all=True, most=SHEET_COLUMNS if sheet else None)},
+            missing="keep",
             most_rows=SHEET_ROWS if sheet else None,
             instead="A worksheet holds no more; use `format: csv` or `parquet`.",
+            order="handled" if for_gis else "check",
+            on_map=for_gis,
             whole_table=self.columns is None,
         )
 
@@ -63,12 +72,17 @@ class Export(Step):
         outdated = _outdated_units(data.columns())
         columns = {f"{c.name} as received" if c.name in outdated else c.name: c for c in data.columns()}
         size = f"{wording.count(data.n, 'row')} and {wording.count(len(columns), 'column')}"
-        table = Table("", "The exported table.", columns, format=self.format)
+        table, placing = Table("", "The exported table.", columns, format=self.format), ""
+        if self.format in GIS_FORMATS:
+            from geopipe.steps.space.shared.points import as_points
+
+            table, placing = as_points(table, data)
         renamed = (
             f"{converted.name} is in {converted.unit} throughout, so {name} is headed '{name} as received'."
             for name, converted in outdated.items()
         )
-        return Result(wording.paragraph(f"Wrote {size} to tables/{data.id}.{self.format}.", *renamed), tables=[table])
+        wrote = f"Wrote {size} to tables/{data.id}.{self.format}."
+        return Result(wording.paragraph(wrote, placing, *renamed), tables=[table])
 
 
 def _outdated_units(columns: list[Column]) -> dict[str, Column]:

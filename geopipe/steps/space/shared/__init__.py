@@ -1,0 +1,1 @@
+"""What the steps that work on a map share."""
