@@ -4,8 +4,6 @@ import pytest
 from helpers import RECIPES, last, refusal, run
 from scipy.stats import norm
 
-import geopipe
-
 STEP = {"id": "gs", "type": "grain_size", "columns": "*"}
 GRAMS = np.array([0.4, 2.2, 11.5, 30.1, 38.0, 14.2, 2.9, 0.7])
 SIEVES = ["2000", "1000", "500", "250", "125", "63", "32", "pan"]
@@ -144,7 +142,9 @@ def test_percentages_without_their_pan_fail_a_check():
     assert not last(rows, STEP | {"columns": "2000..63"})["checks"]["complete"]["passed"]
 
 
-def test_the_bundled_recipe_says_which_setting_is_coarsest():
-    step = geopipe.run(RECIPES / "grain-size.yaml", formats=()).steps["sieves"]
-    assert "The channel samples are the coarsest, and the tidal flat samples the finest." in step["headline"]
-    assert all(check["passed"] for check in step["checks"].values())
+@pytest.mark.parametrize("key", ["color", "by"])
+def test_groups_are_ranked_only_if_they_are_apart(key):
+    rows, step = pd.read_csv(RECIPES / "data" / "beach_sieves.csv", comment="#"), STEP | {"columns": "8000..pan"}
+    claim = "The channel samples are the coarsest, and the tidal flat samples the finest."
+    assert claim in last(rows, step | {key: "setting"})["headline"]
+    assert "coarsest" not in last(rows.assign(setting=["a", "b"] * 12), step | {key: "setting"})["headline"]

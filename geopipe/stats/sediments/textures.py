@@ -9,6 +9,8 @@ import numpy as np
 from geopipe.stats import Array
 from geopipe.stats.sediments.grain_size import CLAY, GRAVEL, MUD, SAME_SIZE, SLACK, Curves
 
+TRACE = 0.01  # in percent: less than this counts as none
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -78,7 +80,7 @@ class Triangle:
 
 WITH_GRAVEL = Triangle(
     ("mud", "gravel", "sand"),
-    (0, 0.01, 5, 30, 80),
+    (0, TRACE, 5, 30, 80),
     ((0.1, 0.5, 0.9), (0.1, 0.5, 0.9), (0.5, 0.9), (0.5, 0.9), ()),
     (("M", "sM", "mS", "S"), ("(g)M", "(g)sM", "(g)mS", "(g)S"), ("gM", "gmS", "gS"), ("mG", "msG", "sG"), ("G",)),
 )
@@ -106,7 +108,7 @@ GROUPS = {
 
 @dataclass(frozen=True)
 class Textures:
-    """Percentages for each sample, which are NaN where their boundary lies in an open class that is not empty."""
+    """Percentages for each sample, which are NaN where their boundary lies in an open class with over a trace."""
 
     gravel: Array
     sand: Array
@@ -128,10 +130,10 @@ def textures(curves: Curves) -> Textures:
     if curves.edges[np.isfinite(curves.edges)][-1] < CLAY - SAME_SIZE:
         return Textures(gravel, sand, mud, None, groups, np.zeros(len(groups), bool))
     clay = 100 - _if_known(curves.coarser_than(CLAY))
-    by_fines = (gravel + SLACK < WITH_GRAVEL.tiers[1]) & ~np.isnan(sand)
+    by_fines = (gravel + SLACK < TRACE) & ~np.isnan(sand)
     groups = np.where(by_fines, WITHOUT_GRAVEL.fields(sand, 1 - clay / mud), groups)
     return Textures(gravel, sand, mud, clay, groups, by_fines)
 
 
 def _if_known(bounds: tuple[Array, Array]) -> Array:
-    return np.where(bounds[1] - bounds[0] <= SLACK, bounds[0], np.nan)
+    return np.where(bounds[1] - bounds[0] < TRACE, bounds[0], np.nan)

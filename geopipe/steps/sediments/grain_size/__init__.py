@@ -1,11 +1,16 @@
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
 from geopipe.steps import Color, Inputs, ListOf, Names, Needs, Numbers, Result, Step
 from geopipe.steps.sediments.shared import citations
+
+if TYPE_CHECKING:
+    from geopipe.dataset.variable import Variable
+    from geopipe.steps.kit.results import Level
 
 MOST_CLASSES = 2_000
 
@@ -70,3 +75,8 @@ class GrainSize(Step):
         names = [column.name for column in data.columns()]
         classes = size_classes.read(names, self.sizes, self.unit)
         return analysis.result(data, weights.read(data, classes, self.bound, self.cumulative))
+
+    def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.sediments.grain_size import analysis
+
+        return analysis.of_levels(levels, " / ".join(column.title for column in by))

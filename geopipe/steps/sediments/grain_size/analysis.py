@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,14 +16,15 @@ from geopipe.figures.spec import Figure
 from geopipe.stats.sediments import textures
 from geopipe.stats.sediments.grain_size import SLACK, to_microns
 from geopipe.steps.kit.inputs import Inputs
-from geopipe.steps.kit.results import Check, Result, Table
+from geopipe.steps.kit.results import Check, Level, Result, Table
 from geopipe.steps.sediments.grain_size import curve_figures, findings, folk_triangles
-from geopipe.steps.sediments.grain_size.samples import GROUP_NAMES, LABELS, Samples, rounding
+from geopipe.steps.sediments.grain_size.samples import GROUP_NAMES, LABELS, PARTS, Samples, rounding
 from geopipe.steps.sediments.grain_size.weights import Weighed
 
 TAIL = 5  # the percentage at each end that Folk and Ward's measures do without
 SIGNED = ("mean", "skewness")
 MOST_GROUPS = 200  # in the table of their medians
+FAILED_IN_LEVELS = {"open_ends": "Open size classes leave statistics unknown", "complete": "Weights are incomplete"}
 
 
 def result(data: Inputs, weighed: Weighed) -> Result:
@@ -32,15 +33,15 @@ def result(data: Inputs, weighed: Weighed) -> Result:
     samples = Samples.of(curves, texture, "mm" if weighed.classes.unit == "mm" else "µm")
     weighed_rows = ~np.isnan(curves.coarser[-1])
     measured = samples.take(weighed_rows)
-    groups = Groups.of(color.as_labels().take(weighed_rows)) if color is not None and color.categorical else None
+    members = _members(measured, None if color is None else color.take(weighed_rows))
     added = [_column(data, key, values) for key, values in samples.numbers.items()]
     added.append(data.new_classes("class", texture.groups, GROUP_NAMES, label="Textural group"))
     tables = _sample_tables(data, samples, added[-1])
-    if color is not None and groups and 1 < len(groups) <= MOST_GROUPS:
-        tables.insert(0, _group_table(measured, groups, color.title))
+    if color is not None and members:
+        tables.insert(0, _group_table(members, color.title))
     lacking = weighed_rows & (np.isnan([*samples.numbers.values()]).any(axis=0))
     return Result(
-        findings.finding(measured, groups),
+        findings.finding(measured, members),
         {
             "counts": measured.tally("class"),
             "median": {key: measured.median(key) for key in samples.numbers},
@@ -52,9 +53,33 @@ def result(data: Inputs, weighed: Weighed) -> Result:
         tables=tables,
         figures=_figures(data, weighed, texture),
         added=added,
-        detail=findings.detail(measured, groups),
-        answer=replace(findings.answer(measured), more=findings.contrast(measured, groups)),
+        detail=findings.detail(measured, members),
+        answer=findings.headline(measured, members),
+        kept=measured,
     )
+
+
+def of_levels(levels: Sequence[Level], title: str) -> Result:
+    """All the levels of `by` together. Each has its own tables, figures and checks."""
+    members = {level.name: level.kept for level in levels}
+    samples = Samples.joined(list(members.values()))
+    checks = []
+    for name, gist in FAILED_IN_LEVELS.items():
+        if failed := [level.name for level in levels if any(c.name == name and not c.passed for c in level.checks)]:
+            checks.append(Check(name, False, f"{gist} in {wording.listing(failed, 3)}"))
+    return Result(
+        findings.finding(samples, members),
+        checks=checks,
+        tables=[replace(_group_table(members, title), name="levels")],
+        answer=findings.headline(samples, members),
+    )
+
+
+def _members(samples: Samples, color: Column | None) -> dict[str, Samples]:
+    """The samples of each group, if the colours make a few groups."""
+    if color is None or not color.categorical or not 1 < len(groups := Groups.of(color.as_labels())) <= MOST_GROUPS:
+        return {}
+    return dict(zip(groups.names, map(samples.take, groups.positions()), strict=True))
 
 
 def _column(data: Inputs, key: str, values: Array) -> Column:
@@ -104,12 +129,11 @@ def _sample_tables(data: Inputs, samples: Samples, groups: Column) -> list[Table
     ]
 
 
-def _group_table(samples: Samples, groups: Groups, title: str) -> Table:
-    members = [samples.take(rows) for rows in groups.positions()]
+def _group_table(members: dict[str, Samples], title: str) -> Table:
     keys = ("mean", "sorting", "skewness", "kurtosis", "d50", "gravel", "sand", "mud")
-    medians = {_heading(key): [member.median(key) for member in members] for key in keys}
+    medians = {_heading(key): [member.median(key) for member in members.values()] for key in keys}
     caption = f"The median of each statistic by {title}, among the samples that have it."
-    return _table("groups", caption, {title: groups.names, "Samples": groups.sizes.tolist(), **medians})
+    return _table("groups", caption, {title: list(members), "Samples": list(map(len, members.values())), **medians})
 
 
 def _open_ends(data: Inputs, weighed: Weighed, samples: Samples, lacking: Array) -> Check:
@@ -133,7 +157,8 @@ def _open_ends(data: Inputs, weighed: Weighed, samples: Samples, lacking: Array)
             f"{' or '.join(heavy)}"
         )
     else:
-        rows, gist = lacking, "The size classes do not part sand from both gravel and mud"
+        parts = wording.listing(key for key in PARTS if missing.get(key))
+        rows, gist = lacking, f"The classes stop short of showing how much is {parts}"
     return Check(
         "open_ends",
         False,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe import wording
-from geopipe.dataset.groups import Groups
 from geopipe.stats.sediments.grain_size import to_microns
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.sediments.grain_size.samples import Samples
@@ -35,15 +35,22 @@ def _size(n: int, samples: Samples) -> list[str]:
     return [f"{wording.size(n)}"] if n > 1 else []
 
 
-def contrast(samples: Samples, groups: Groups | None) -> str:
-    """A sentence on which group is the coarsest, and which the finest; "" if some cannot be placed."""
-    if groups is None or not 1 < len(groups) <= MOST_GROUPS:
-        return ""
-    sizes = np.array([np.median(each) for each in groups.split(samples.numbers["d50"])])
-    if not np.ptp(sizes) > 0:
-        return ""
-    coarsest, finest = groups.names[int(sizes.argmax())], groups.names[int(sizes.argmin())]
-    return f"The {coarsest} samples are the coarsest, and the {finest} samples the finest."
+def contrast(members: Mapping[str, Samples]) -> Answer | None:
+    """Which group is the coarsest and which the finest, if the middle halves of their medians are apart."""
+    sizes = {name: samples.numbers["d50"] for name, samples in members.items()}
+    if len(sizes) < 2 or any(np.isnan(each).any() for each in sizes.values()):
+        return None
+    finest, *_, coarsest = sorted(members, key=lambda name: members[name].median("d50"))
+    if np.quantile(sizes[coarsest], 0.25) <= np.quantile(sizes[finest], 0.75):
+        return None
+    ends = [members[name].sizes(np.array([members[name].median("d50")])) for name in (coarsest, finest)]
+    claim = f"The {coarsest} samples are the coarsest, and the {finest} samples the finest"
+    return Answer(claim, figures=f"median D50 {ends[0]} and {ends[1]}")
+
+
+def headline(samples: Samples, members: Mapping[str, Samples]) -> Answer:
+    apart = contrast(members)
+    return replace(answer(samples), more=f"{apart.claim}." if apart else "")
 
 
 def _by_texture(samples: Samples, subject: str) -> Answer:
@@ -52,19 +59,22 @@ def _by_texture(samples: Samples, subject: str) -> Answer:
     if not tally:
         return Answer(f"{subject} too far outside the size classes to be named")
     kind = wording.listing(tally, 2)
+    figures = [_parts(samples, ("gravel", "sand", "mud")), *_size(sum(tally.values()), samples)]
     return Answer(
         f"{subject} {kind}",
-        figures="; ".join([_parts(samples, ("gravel", "sand", "mud")), *_size(sum(tally.values()), samples)]),
+        figures="; ".join(filter(None, figures)),
     )
 
 
 def _parts(samples: Samples, parts: tuple[str, ...]) -> str:
-    held = (part for part in parts if samples.known(part).any())
+    """Such as "0.2 to 2.0% gravel and 0.7 to 25.8% mud", of the parts that every sample's classes give."""
+    held = (part for part in parts if len(samples.known(part)) == len(samples) and samples.known(part).any())
     return wording.listing(f"{samples.span(part)} {part}" for part in held)
 
 
-def finding(samples: Samples, groups: Groups | None) -> str:
-    return wording.paragraph(_sentence(answer(samples)), contrast(samples, groups), _shape(samples), _texture(samples))
+def finding(samples: Samples, members: Mapping[str, Samples]) -> str:
+    opening = [_sentence(said) for said in (answer(samples), contrast(members)) if said]
+    return wording.paragraph(*opening, _shape(samples), _texture(samples))
 
 
 def _sentence(said: Answer) -> str:
@@ -95,12 +105,14 @@ def _texture(samples: Samples) -> str:
     return f"In Folk's terms, {wording.listing([first, *(f'{count:,} {name}' for name, count in others)], len(tally))}."
 
 
-def detail(samples: Samples, groups: Groups | None) -> str:
-    return wording.paragraph(*_details(samples, groups))
+def detail(samples: Samples, members: Mapping[str, Samples]) -> str:
+    worded = members if len(members) <= MOST_GROUPS else {}
+    each = (_sentence(answer(member, f"The {name} samples are")) for name, member in worded.items())
+    return wording.paragraph(*_details(samples), *each)
 
 
-def _details(samples: Samples, groups: Groups | None) -> Iterator[str]:
-    if len(samples.known("d50")):
+def _details(samples: Samples) -> Iterator[str]:
+    if len(samples.known("d50")) == len(samples):
         yield f"The median diameter, D50, is {samples.span('d50')}."
     parts = ("gravel", "sand", "silt", "clay") if "clay" in samples.numbers else ("gravel", "sand", "mud")
     if held := _parts(samples, parts):
@@ -108,6 +120,3 @@ def _details(samples: Samples, groups: Groups | None) -> Iterator[str]:
     if mixed := int((samples.codes["modes"] > 0).sum()):
         where = f" in {wording.count(mixed, 'sample')}" if len(samples) > 1 else ""
         yield f"There is more than one mode{where}, which a mean and sorting describe poorly."
-    if groups and 1 < len(groups) <= MOST_GROUPS:
-        for name, rows in zip(groups.names, groups.positions(), strict=True):
-            yield _sentence(answer(samples.take(rows), f"{wording.capitalised(name)}:"))

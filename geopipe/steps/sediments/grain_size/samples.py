@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from geopipe.dataset.column import Array
 from geopipe.stats.sediments import textures
 from geopipe.stats.sediments.grain_size import Curves, to_microns
 
+PARTS = ("gravel", "sand", "mud", "silt", "clay")
 # Each number's label and unit, by the end of its column's name.
 LABELS: dict[str, tuple[str, str | None]] = {
     "mean": ("Mean size", "φ"),
@@ -18,7 +20,7 @@ LABELS: dict[str, tuple[str, str | None]] = {
     "skewness": ("Skewness", None),
     "kurtosis": ("Kurtosis", None),
     **{f"d{percent}": (f"D{percent}", "µm") for percent in (10, 50, 90)},
-    **{part: (part.capitalize(), "%") for part in ("gravel", "sand", "mud", "silt", "clay")},
+    **{part: (part.capitalize(), "%") for part in PARTS},
 }
 TERMS = {
     "mean": textures.SIZES,
@@ -52,6 +54,12 @@ class Samples:
         worded = numbers | {"modes": curves.modes()}
         codes = {key: terms.codes(worded[key]) for key, terms in TERMS.items()}
         return Samples(numbers, codes | {"class": texture.groups}, size_unit)
+
+    @staticmethod
+    def joined(parts: Sequence[Samples]) -> Samples:
+        numbers = {key: np.concatenate([part.numbers[key] for part in parts]) for key in parts[0].numbers}
+        codes = {key: np.concatenate([part.codes[key] for part in parts]) for key in parts[0].codes}
+        return Samples(numbers, codes, parts[0].size_unit)
 
     def __len__(self) -> int:
         return len(self.codes["class"])

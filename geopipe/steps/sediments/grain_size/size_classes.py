@@ -103,7 +103,7 @@ def parse(text: str) -> Named | None:
     folded = text.casefold().translate(SPELLINGS)
     bare = re.sub("|".join(UNITS.values()), " ", folded) if (unit := unit_in(text)) else folded
     match = SIZES.search(bare)
-    if match is None or (PAN.search(folded) and "<" not in folded and "pan" in folded):
+    if match is None or ("pan" in PAN.findall(folded) and "<" not in folded):
         return Named(text, ()) if PAN.search(folded) else None
     rest = bare[: match.start()] + bare[match.end() :]
     if MESH.search(rest) or re.search(r"\d", rest):
@@ -124,11 +124,12 @@ def likely_unit(named: Sequence[Named]) -> str:
     return "mm" if numbers[-1] < 20 or set(numbers) & set(SAND_SIEVES_IN_MM) else "um"
 
 
-def are_counted(named: Sequence[Named]) -> bool:
+def _are_counted(named: Sequence[Named]) -> bool:
     """Whether the numbers only count the columns, as in c1, c2, c3."""
     numbered = [each for each in named if each.numbers]
     places = sorted(each.numbers[0] for each in numbered)
-    return all(each.rest and not each.unit for each in numbered) and places == list(range(1, len(places) + 1))
+    is_worded = all(each.rest and not each.unit for each in numbered)
+    return is_worded and len(places) > 1 and places == list(range(1, len(places) + 1))
 
 
 def read(names: Sequence[str], sizes: Sequence[float | str] | None, unit: str | None) -> SizeClasses:
@@ -169,7 +170,7 @@ def _parsed(texts: Sequence[str], key: str) -> list[Named]:
                 key,
             )
         named.append(each)
-    if are_counted(named):
+    if _are_counted(named):
         raise Refusal(f"The numbers in {wording.listing(texts, 3)} only count the columns. Give their `sizes`.", key)
     return named
 

@@ -22,6 +22,7 @@ from geopipe.steps.wrangling.composite.pieces import Pieces, cut
 from geopipe.steps.wrangling.shared.combining import Levels
 
 MOST_WORDED = 5  # columns
+MOST_RANKED = 10_000
 
 
 @dataclass(frozen=True)
@@ -118,12 +119,12 @@ def _length(value: float, unit: str | None) -> str:
 
 
 def _what_was_done(data: Inputs, holes: Groups, pieces: Pieces, length: float | None) -> str:
-    each = "one for each hole"
+    each = ", one for each hole" if len(holes) > 1 else ""
     if length:
-        each = f"each covering up to {_length(length, data.column('top').unit)}"
+        each = f", each covering up to {_length(length, data.column('top').unit)}"
     made = wording.count(len(pieces.composites.sizes), "composite")
     done = (
-        f"The {wording.count(int(np.count_nonzero(np.bincount(pieces.rows))), 'sampled interval')} gave {made}, {each}."
+        f"The {wording.count(int(np.count_nonzero(np.bincount(pieces.rows))), 'sampled interval')} gave {made}{each}."
     )
     barren = [holes.names[code] for code in np.setdiff1d(np.arange(len(holes)), pieces.holes)]
     return wording.paragraph(done, f"Left out, having no value: {wording.listing(barren, 5)}." if barren else "")
@@ -135,7 +136,8 @@ def _answer(grade: Grade, places: list[Column], names: list[str], holes: int, le
     if len(names) == 1:
         return Answer(f"{title} averages {overall}, weighted by length")
     best = int(np.nanargmax(grade.column.values))
-    where = f" in {names[best]}" if names[best] else ""
+    hole = names[best]
+    where = f" in hole {hole}" if hole.isdecimal() else f" in {hole}" if hole else ""
     if length:
         depths = f"{wording.exact(top.values[best])} to {wording.exact(base.values[best])}"
         where += f" from {wording.with_unit(depths, top.unit)}"
@@ -157,7 +159,8 @@ def _finding(answer: Answer, grades: list[Grade], unit: str | None) -> str:
 
 
 def _ranking(grade: Grade, table: list[Column]) -> Table:
-    order = np.argsort(-grade.column.values, kind="stable")
+    order = np.argsort(-grade.column.values, kind="stable")[:MOST_RANKED]
     columns: dict[str, Any] = {column.heading: column.take(order) for column in table}
     columns[f"{grade.column.title} × length"] = (grade.column.values * grade.sampled)[order]
-    return Table("ranking", f"The composites, from the highest {grade.column.title} down.", columns)
+    which = "The composites" if len(order) == len(grade.sampled) else f"The first {len(order):,} composites"
+    return Table("ranking", f"{which}, from the highest {grade.column.title} down.", columns)
