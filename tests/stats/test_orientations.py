@@ -1,11 +1,13 @@
-"""Circular and spherical statistics, against SciPy, pingouin and seeded simulations."""
+"""Circular and spherical statistics, against SciPy, pingouin, mplstereonet and seeded simulations."""
 
+import mplstereonet
 import numpy as np
 import pingouin
 import pytest
 from scipy import stats
 
-from geopipe.stats.directions import circular, spherical
+from geopipe.charts import stereonet
+from geopipe.stats.directions import circular, kamb, sets, spherical
 
 TRIALS = 1500
 
@@ -67,3 +69,68 @@ def test_the_net_is_schmidts_with_north_up_and_east_right():
     x, y = spherical.equal_area(spherical.unit_vectors(np.array([0, 90, 90, 0]), np.array([0, 0, 30, 90])))
     assert x == pytest.approx([0, 1, np.sqrt(2) * np.sin(np.radians(30)), 0], abs=1e-12)
     assert y == pytest.approx([1, 0, 0, 0], abs=1e-12)
+
+
+def test_the_girdles_pole_is_covered():
+    rng = np.random.default_rng(2)
+    turns = np.radians(rng.uniform(-50, 50, (500, 12)))
+    samples = np.stack([rng.normal(0, 0.08, turns.shape), np.sin(turns), np.cos(turns)], axis=-1)
+    covered = []
+    for sample in samples / np.linalg.norm(samples, axis=2, keepdims=True):
+        found = spherical.fabric(sample)
+        off = spherical.angle_between(found.axes[2], np.array([1.0, 0, 0]), axial=True)
+        covered.append(off <= spherical.girdle_cone(sample, found, 0.05))
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.03)
+
+
+def test_kamb_densities_match_mplstereonet():
+    rng = np.random.default_rng(3)
+    strike, dip = rng.normal(40, 25, 60), rng.uniform(30, 90, 60)
+    longitude, latitude, expected = mplstereonet.density_grid(strike, dip, gridsize=15)
+    plunge, trend = mplstereonet.geographic2plunge_bearing(longitude.ravel(), latitude.ravel())
+    found = kamb.density(spherical.unit_vectors(strike - 90, 90 - dip), spherical.unit_vectors(trend, plunge))
+    assert np.maximum(found, 0) == pytest.approx(expected.ravel(), abs=1e-6)
+
+
+def test_many_axes_are_gathered_without_changing_their_density(monkeypatch):
+    axes = stats.vonmises_fisher([1, 0, 0], 20, seed=1).rvs(6000)
+    places = spherical.unit_vectors(np.array([0, 10, 180]), np.array([0, 10, 20]))
+    gathered = kamb.density(axes, places)
+    monkeypatch.setattr(kamb, "CELLS", 1000)
+    assert gathered == pytest.approx(kamb.density(axes, places), rel=0.02)
+
+
+def test_great_circles_match_mplstereonet():
+    longitude, latitude = mplstereonet.plane(45, 61, segments=61)
+    plunge, trend = mplstereonet.geographic2plunge_bearing(longitude.ravel(), latitude.ravel())
+    x, y = spherical.equal_area(spherical.unit_vectors(trend, plunge))
+    drawn = stereonet.great_circles(spherical.unit_vectors(np.array([315]), np.array([29])))
+    ours, theirs = drawn.x[:-1] + 1j * drawn.y[:-1], x + 1j * y
+    # The ends lie on the rim, where either end of the strike is the same line.
+    assert np.abs(ours[1:-1, None] - theirs).min(axis=1) == pytest.approx(0, abs=1e-9)
+
+
+def around(rng, trend, plunge, n):
+    return stats.vonmises_fisher(spherical.unit_vectors([trend], [plunge])[0], 40, seed=rng).rvs(n)
+
+
+@pytest.mark.parametrize(
+    ("draw", "count"),
+    [
+        (lambda rng: around(rng, 0, 0, 40), 1),
+        (lambda rng: np.vstack([around(rng, 0, 10, 30), stats.uniform_direction(3, seed=rng).rvs(10)]), 1),
+        (lambda rng: spherical.unit_vectors(rng.normal(0, 5, 40), rng.uniform(-60, 60, 40)), 1),
+        (lambda rng: np.vstack([around(rng, 0, 30, 20), around(rng, 180, 30, 20)]), 2),
+        (lambda rng: np.vstack([around(rng, 0, 0, 15), around(rng, 90, 0, 15), around(rng, 0, 90, 15)]), 3),
+    ],
+    ids=["a cluster", "with strays", "a girdle", "conjugate", "at right angles"],
+)
+def test_sets_are_found_only_where_they_are(draw, count):
+    rng = np.random.default_rng(4)
+    found = [sets.find(draw(rng), axial=True, rounding=1) for _ in range(30)]
+    assert np.mean([(1 if labels is None else labels.max() + 1) == count for labels in found]) >= 0.9
+
+
+def test_coarse_rounding_makes_no_sets():
+    trend, plunge = np.random.default_rng(5).normal([[100], [30]], 8, (2, 800)).round(-1)
+    assert sets.find(spherical.unit_vectors(trend, plunge), True, sets.rounding_of(trend, plunge)) is None

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import last, refusal
+from helpers import last, refusal, run
 
 from geopipe.charts import compass
 from geopipe.figures.spec import Shapes
@@ -50,10 +50,33 @@ def test_petals_have_equal_area_and_point_east():
 def test_poles_to_folded_beds_give_the_fold_axis():
     data = {"t": [90] * 10 + [270] * 10, "p": [*np.linspace(10, 85, 10)] * 2}
     step = last(data, SPHERICAL | {"axial": True})
-    assert step["values"]["pole"] == pytest.approx({"trend": 0, "plunge": 0}, abs=1e-6)
+    assert step["values"]["pole"] == pytest.approx({"trend": 0, "plunge": 0, "cone": 0}, abs=1e-6)
     assert not step["checks"]["one_cluster"]["passed"]
 
 
 def test_mixed_polarities_are_noticed():
     step = last({"t": [2, 358, 5, 0, 355, 181, 178], "p": [60, 62, 57, 55, 59, -61, -58]}, SPHERICAL)
-    assert "axial: true" in step["conclusion"]
+    assert "two polarities" in step["headline"] and step["values"]["alpha95"] is None
+    assert "axial: true" in step["checks"]["one_cluster"]["message"]
+
+
+def test_each_polarity_is_a_set_of_its_own():
+    data = {"t": [2, 358, 5, 0, 355, 181, 178, 184, 177], "p": [60, 62, 57, 55, 59, -61, -58, -55, -63]}
+    step = last(data, SPHERICAL | {"sets": 2})
+    assert [(one["n"], round(one["plunge"])) for one in step["values"]["sets"]] == [(5, 59), (4, -59)]
+    assert step["checks"]["distinct_sets"]["passed"]
+
+
+def test_two_sets_of_strikes_have_no_interval_between_them():
+    spread = np.linspace(-10, 10, 15)
+    step = last({"a": np.concatenate([30 + spread, 90 + spread])}, CIRCULAR, source=scale("axis"))
+    assert step["values"]["ci"] is None and step["values"]["reject"]
+    assert "two modes, near 030°–210° and 090°–270°" in step["headline"]
+
+
+def test_levels_are_named_in_the_headline_while_there_is_room():
+    data = {"a": (np.arange(40)[:, None] * 9 + [-4, -2, 0, 0, 2, 4]).ravel(), "site": np.arange(40).repeat(6)}
+    by_site = CIRCULAR | {"by": "site"}
+    done = run(data, by_site | {"id": "few", "where": "site < 2"}, by_site | {"id": "all"}, source=scale("direction"))
+    assert "site 1, 009.0° ±" in done.steps["few"]["headline"]
+    assert done.steps["all"]["headline"] == "Of 40 sites, the readings have a preferred direction in 40."

@@ -10,13 +10,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from geopipe.dataset.column import ABOVE, BELOW, PLAIN, STRAY, Array, Column, Labels
 from geopipe.dataset.selectors import fold
-from geopipe.sources.cells import dates, tokens
+from geopipe.sources.cells import attitudes, dates, tokens
 from geopipe.sources.cells.raw import Raw
 
 GLANCE = 400  # distinct texts that settle whether a column is text, and its decimal mark
@@ -50,6 +50,9 @@ def parse(name: str, raw: Raw, rules: Conventions) -> Column:
             column = column.but(
                 values=np.where(infinite, np.nan, raw.numbers), state=infinite * np.int8(STRAY), stray=stray
             )
+    elif rules.scale in (None, "nominal") and attitudes.has_letters(name, raw.text):
+        blanks = tuple(filter(tokens.is_blank, raw.text.names.tolist()))
+        column = _text(name, raw, replace(rules, missing=rules.missing + blanks))
     else:
         column = _numbers(name, raw, raw.text, rules) or _dates(name, raw.as_labels(), rules) or _text(name, raw, rules)
     if column.numeric and column.scale != "time":

@@ -25,6 +25,7 @@ NUMBER = re.compile(
     r"(?:(?:(?<=\s)|(?<=[.,]\d)|(?<=[.,]\d\d)|(?<=[.,]\d{3})|(?<=[.,]\d{4}))(?P<letter>UJ?|J))?"
 )
 FLAGGED = re.compile(r"[-+<>]?\d[\d.,]* ?([*†‡?]{1,3}|± ?[\d.,]+|\(\d+\))")
+BEARING = re.compile(r"[NS] ?\d\d? ?°? ?[EW]")  # a strike, such as N45E
 MARKED = re.compile(r"(?P<before>[?*/#†‡]*)(?P<number>[-+<>]?[.,]?\d[\d.,eE+-]*) ?(?P<after>[?*†‡]*)")
 NAME_WITH_UNIT = re.compile(r"[^\s(\[]+(?: ?[(\[][^()\[\]]*[)\]])?")
 FULL_WIDTH = {0xFEE0 + code: code for code in range(33, 127)}
@@ -77,7 +78,7 @@ def looks_measured(text: str) -> bool:
     """A number, a date, or something that stands for a number."""
     if NUMBER.fullmatch(text) or DATE.fullmatch(text) or UNCLEAR.fullmatch(text) or FLAGGED.fullmatch(text):
         return True
-    if text[:1] in "?*/" and MARKED.fullmatch(text):
+    if (text[:1] in "?*/" and MARKED.fullmatch(text)) or (text[:1] in "NS" and BEARING.fullmatch(text)):
         return True
     return len(text) < 14 and fold(text) in BELOW_LIMIT
 

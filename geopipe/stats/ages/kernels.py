@@ -18,13 +18,14 @@ REACH = 6  # bandwidths, past which a kernel is nothing
 # How far a peak must rise above its saddle, in standard errors of the root of the density. Three values by themselves
 # just reach it.
 LEAST_RISE = 4.0
+HIGHEST_SADDLE = 0.85  # of the peak, so that a very large sample is not split over a ripple
 LOWEST_PEAK = 0.03  # of the highest
 
 
 def _binned(places: Array, bins: int) -> Array:
     """Each place, from 0 to `bins` - 1, is shared between the two whole numbers beside it."""
     below = np.minimum(places.astype(np.intp), bins - 2)
-    over = places - below
+    over = np.clip(places - below, 0, 1)
     return np.asarray(np.bincount(below, 1 - over, bins) + np.bincount(below + 1, over, bins))
 
 
@@ -84,6 +85,6 @@ def peaks(heights: Array, n: int, width: float) -> Array:
         higher = tops[:rank]
         beside = [*np.sort(higher[higher < top])[-1:], *np.sort(higher[higher > top])[:1]]
         saddle = max(roots[min(top, other) : max(top, other)].min() for other in beside)
-        if roots[top] - saddle >= LEAST_RISE:
+        if roots[top] - saddle >= LEAST_RISE and saddle**2 <= HIGHEST_SADDLE * roots[top] ** 2:
             clear.append(top)
     return np.asarray(np.array(clear) - 1)

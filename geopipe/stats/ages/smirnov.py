@@ -58,7 +58,7 @@ def _exact(m: int, n: int, gap: float, ends_a_tie: Array, alternative: str) -> f
     chances[0], p = 1.0, 0.0
     for taken, is_seen in enumerate(ends_a_tie.tolist()):
         moved = chances * left / (m + n - taken)
-        chances -= moved
+        chances *= (dealt + (n - taken)) / (m + n - taken)
         chances[1:] += moved[:-1]
         if is_seen:
             reached = _counted(lead - (taken + 1) / n, alternative) >= gap - LEAST_GAP

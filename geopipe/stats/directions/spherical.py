@@ -123,7 +123,11 @@ def fabric(vectors: Array) -> Fabric:
 
 def girdle_cone(vectors: Array, found: Fabric, alpha: float) -> float | None:
     """The radius of the confidence cone of the girdle's pole; None if that pole is not determined."""
-    return _cone(_variances(vectors, found.eigenvalues, found.axes, 2), found.n - 1, alpha)
+    n, variances = found.n, _variances(vectors, found.eigenvalues, found.axes, 2)
+    if variances is None or n < 4:
+        return None
+    # The girdle was fitted to these rows with two angles, so they lie closer to it than to the true one.
+    return _cone(variances * n * (n - 1) / (n - 2) ** 2, n - 1, alpha)
 
 
 def _variances(vectors: Array, sizes: Array, axes: Array, which: int) -> Array | None:

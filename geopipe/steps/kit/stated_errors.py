@@ -78,8 +78,10 @@ def _is_relative(value: Column, error: Column) -> bool:
 
 def plus_minus(value: float, reach: float, unit: str | None = None) -> str:
     """Such as "153.5 ± 1.6 Ma". The error is left out when a decision is withheld."""
-    error = wording.inferred(f" {wording.whole(f'± {wording.rounded(reach, reach)}')}")
-    return Marked(wording.with_unit(f"{wording.rounded(value, reach)}{error}", unit))
+    shown, error = wording.rounded(value, reach), wording.rounded(reach, reach)
+    if "×" in error and "×" not in shown:  # 0.710249 ± 0.000004, digit under digit
+        error = f"{reach:.{len(shown.partition('.')[2])}f}"
+    return Marked(wording.with_unit(shown + wording.inferred(f" {wording.whole(f'± {error}')}"), unit))
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps import Answer, Inputs, Result, Table, Test
 from geopipe.steps.ages.ks_test.curves import cumulative_figure
 from geopipe.steps.ages.shared.naming import noun, several
+from geopipe.steps.ages.shared.other_ages import overlook_other_ages
 from geopipe.steps.comparisons.shared.samples import Samples, nested, samples_of
 from geopipe.steps.kit import bibliography
 
@@ -23,6 +24,7 @@ MOST_EXACT = 100_000  # values, summed over the pairs
 
 
 def compare(data: Inputs, alternative: str) -> Result:
+    overlook_other_ages(data)
     samples = samples_of(data)
     ordered = [np.sort(values) for values in samples.values]
     sizes = sorted(map(len, ordered))

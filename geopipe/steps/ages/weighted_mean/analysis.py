@@ -13,6 +13,7 @@ from geopipe.stats.ages import weighted_means
 from geopipe.stats.probability.distributions import Normal, interval
 from geopipe.steps import Answer, Check, Inputs, Refusal, Result, Table
 from geopipe.steps.ages.shared import citations
+from geopipe.steps.ages.shared.other_ages import overlook_other_ages
 from geopipe.steps.ages.weighted_mean.figures import ranked_figure
 from geopipe.steps.ages.weighted_mean.quoted import Quoted
 from geopipe.steps.kit.stated_errors import Scatter, plus_minus, standard_errors, taken_as
@@ -26,6 +27,7 @@ RANDOM_EFFECTS = (
 
 
 def average(data: Inputs) -> Result:
+    overlook_other_ages(data)
     column, error = data.column(), data.column("error")
     errors = standard_errors(column, error, data.rows, "error")
     if (certain := errors == 0).any():
@@ -53,7 +55,7 @@ def average(data: Inputs) -> Result:
         if scatter.is_excessive:
             quoted = Quoted(column.facts(), spread.mean, reach, wording.level(data.alpha), scatter, spread.dispersion)
             check, misfits = _with_strays(check, data, errors), spread.misfits
-    answer = _answer(quoted)
+    answer = replace(_answer(quoted), more=check.opinion)
     result = Result(
         _finding(answer, quoted),
         values,
@@ -75,7 +77,7 @@ def average(data: Inputs) -> Result:
 
 def _answer(quoted: Quoted) -> Answer:
     title, scatter = quoted.variable.title, quoted.scatter
-    estimate = f"the weighted mean {title} is {quoted.bare} ({wording.size(quoted.n)})"
+    estimate = f"the mean {title} is {quoted.bare} ({wording.size(quoted.n)})"
     if quoted.dispersion is None:
         figures = f"2σ; {scatter.text}, {wording.p_value(scatter.p)}, {wording.size(quoted.n)}"
         return Answer(f"The weighted mean {title} is", f" {quoted.text}", figures, estimate=estimate)

@@ -24,18 +24,19 @@ def side_by_side(levels: Sequence[Level], by: Sequence[Variable], alpha: float) 
     means: list[Quoted] = [level.kept for level in levels]
     # NaN for a level whose error was withheld.
     reaches = np.array([np.nan if level.values["se"] is None else level.kept.reach for level in levels])
-    texts = [
-        f"{mean.bare if np.isnan(reach) else mean.text} in {level.name}"
-        for level, mean, reach in zip(levels, means, reaches, strict=True)
-    ]
     title, by_title = means[0].variable.title, " / ".join(variable.title for variable in by)
+    names = [f"{by_title} {level.name}" if level.name[:1].isdigit() else level.name for level in levels]
+    texts = [
+        f"{mean.bare if np.isnan(reach) else mean.text} in {name}"
+        for name, mean, reach in zip(names, means, reaches, strict=True)
+    ]
     if len(levels) <= MOST_LISTED:
         size, figures = f" is {wording.listing(texts)}", "2σ"
     else:
         low, high = (texts[int(end([mean.mean for mean in means]))] for end in (np.argmin, np.argmax))
         size, figures = f" runs from {low} to {high}", f"2σ; {len(levels):,} {wording.plural(by_title)}"
-    spread = [level.name for level in levels if level.kept.dispersion is not None]
-    withheld = [level.name for level, reach in zip(levels, reaches, strict=True) if np.isnan(reach)]
+    spread = [name for name, mean in zip(names, means, strict=True) if mean.dispersion is not None]
+    withheld = [name for name, reach in zip(names, reaches, strict=True) if np.isnan(reach)]
     cautions = []
     if spread:
         figures = figures.replace("2σ", f"2σ, or {wording.level(alpha)} by random effects")

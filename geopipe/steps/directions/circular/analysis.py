@@ -97,16 +97,20 @@ def _said(summary: Summary, alpha: float) -> tuple[Answer, str]:
 
 def _modes(column: Column, found: Orientation) -> tuple[list[float], Check]:
     """The modes if there are several, and the check `one_mode`."""
-    gist, half, axial = "No single mean describes the readings", found.period / 2, found.period == 180
-    apart = "Take each mode by itself with `where`."
+    half, axial = found.period / 2, found.period == 180
     paired = circular.orientation(column.values, half)
-    if paired.p < 0.01 and paired.resultant > max(found.resultant + 1e-9, 0.1):
-        evidence = f"Rayleigh's test on doubled angles, {wording.p_value(paired.p)}"
-        remedy = apart if axial else "To find their common line, declare `scale: axis`."
-        return [paired.mean, paired.mean + half], Check("one_mode", False, gist, evidence, remedy=remedy)
+    are_opposite = paired.p < 0.01 and paired.resultant > max(found.resultant + 1e-9, 0.1)
     some = column.values[sets.sampled_rows(len(column))]
     labels = sets.find(spherical.unit_vectors(some, np.zeros(len(some))), axial, sets.rounding_of(some))
-    if labels is None:
+    if labels is not None:
+        modes = [circular.orientation(some[labels == label], found.period).mean for label in range(labels.max() + 1)]
+        evidence = "they thin out between the modes"
+    elif are_opposite:
+        modes = [paired.mean, paired.mean + half]
+        evidence = f"Rayleigh's test on doubled angles, {wording.p_value(paired.p)}"
+    else:
         return [], Check("one_mode", True, "No sign of a second mode was found.")
-    modes = [circular.orientation(some[labels == label], found.period).mean for label in range(labels.max() + 1)]
-    return modes, Check("one_mode", False, gist, "they thin out between the modes", remedy=apart)
+    remedy = "Take each mode by itself with `where`."
+    if are_opposite and not axial:
+        remedy = "To find their common line, declare `scale: axis`."
+    return modes, Check("one_mode", False, "No single mean describes the readings", evidence, remedy=remedy)

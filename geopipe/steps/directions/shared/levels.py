@@ -26,8 +26,9 @@ def in_each(
 ) -> Result:
     """The sentence names each level if there is room, and else counts them by kind. `more` adds to the table."""
     title = " / ".join(variable.title for variable in by)
-    each = "; ".join(f"{level.name}, {brief.text}" for level, brief in zip(levels, briefs, strict=True))
-    withheld = [level.name for level in levels if level.values.get("withheld")]
+    names = [f"{title} {level.name}" if level.name[:1].isdigit() else level.name for level in levels]
+    each = "; ".join(f"{name}, {brief.text}" for name, brief in zip(names, briefs, strict=True))
+    withheld = [name for name, level in zip(names, levels, strict=True) if level.values.get("withheld")]
     caution = f"No decision is given for {wording.listing(withheld, 1)}." if withheld else ""
     answer = Answer(subject, f": {each}", more=caution)
     if len(f"{subject} {each} {caution}".split(" ")) > MOST_WORDS:

@@ -11,6 +11,7 @@ from geopipe.stats.directions.spherical import angles, plane_of
 from geopipe.steps.directions.shared.bearings import bearing, compass_point, decimals_for
 
 Kind = Literal["strikes", "dip directions", "lines", "directions"]
+LEAST_DIP = 0.05  # degrees, under which a strike means nothing
 NOTATIONS = {"strikes": "strike/dip", "dip directions": "dip direction/dip"}
 SHAPES = {"strikes": "plane", "dip directions": "plane", "lines": "line", "directions": "direction"}
 
@@ -44,6 +45,8 @@ class Attitudes:
     def does(self, vector: Array, cone: float | None = None) -> str:
         """Such as "strikes 049° and dips 62° SE"."""
         azimuth, slope, quadrant = self._parts(vector, cone)
+        if self.are_planes and plane_of(vector)[1] < LEAST_DIP:
+            return "is horizontal"
         if self.kind == "strikes":
             return f"strikes {azimuth} and dips {wording.paragraph(slope, quadrant)}"
         if self.kind == "directions":

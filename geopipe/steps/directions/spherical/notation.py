@@ -38,9 +38,9 @@ def azimuth(text: str) -> float:
     return (angle if found[1] == "N" else 180 - angle) % 360
 
 
-def names_a_line(text: str) -> float:
-    """1 for a strike such as N45W, which is written from north whichever way the plane dips; else 0."""
-    return float(text[:1] in "NS")
+def is_from_north(text: str) -> bool:
+    """Whether it is a bearing such as N45E or N45W."""
+    return bool((found := QUADRANT.fullmatch(text)) and found[1] == "N" and _number(found[2]) <= 180)
 
 
 def dip(text: str) -> float:

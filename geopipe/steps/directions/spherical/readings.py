@@ -127,6 +127,8 @@ def _from_strikes(data: Inputs, dip: Array, sides: Array) -> tuple[Array, str]:
     right = np.where(has_side, _to_the_right(strike, sides), np.nan)
     why = "which points along the strike, and so to neither side of it. Correct one of them."
     _refuse(data, key, np.abs(right) < np.sin(np.radians(LEAST_ACROSS - 1e-6)), why)
+    if not has_side.any():
+        return strike + 90, ""
     if not (bare := has_side & np.isnan(right)).any():
         return np.where(right < 0, strike - 90, strike + 90), "Each plane was taken to dip towards its quadrant."
     if (right < 0).any():
@@ -144,14 +146,9 @@ def _refuse_other_conventions(data: Inputs, strike: Array, bare: Array) -> None:
     fix = "Give each dip its quadrant, as in 61S, or name the column of quadrants as `dip_direction`"
     if column.scale == "axis":
         _refuse(data, "strike", bare, f"and as an axis it does not say which way the plane dips. {fix}.")
-    if not _is_numbers(data, "strike"):
-        lines = bare & (_written(data, "strike", notation.names_a_line) > 0)
-        _refuse(
-            data,
-            "strike",
-            lines & (strike[lines] % 270 <= 90).all(),
-            f"which does not say which way the plane dips. {fix}.",
-        )
+    # Where no strike is written as S45W, N45E names only a line.
+    if not _is_numbers(data, "strike") and _written(data, "strike", notation.is_from_north).all():
+        _refuse(data, "strike", bare, f"which does not say which way the plane dips. {fix}.")
     others = [] if data.has("dip_direction") else list(filter(_is_named_as_side, data.table.columns.values()))
     for other in others:
         against = bare & (_to_the_right(strike, _sides(other)) < -0.5)

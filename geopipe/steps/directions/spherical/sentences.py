@@ -84,7 +84,7 @@ def _sets(pattern: Pattern, alpha: float) -> tuple[Answer, str]:
     figures = [words.notation, wording.equals("n", wording.listing(f"{mean.cluster.n:,}" for mean in listed))]
     if len(cones := [mean.cone for mean in listed if mean.cone]) == len(listed) < MOST_LISTED:
         figures.append(cone_text(alpha, *cones))
-    meeting = _meeting(pattern, *means) if len(means) == 2 else ""
+    meeting = _meeting(pattern, *means) if len(means) == 2 and not pattern.touching else ""
     estimate = f"the {words.noun}s {verb} into sets{size} ({words.notation})"
     answer = Answer(claim, size, "; ".join(f"{part}" for part in figures), estimate=estimate, more=meeting)
     each = [

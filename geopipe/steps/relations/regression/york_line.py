@@ -92,9 +92,10 @@ def _date(values: dict[str, Any], decay_constant: float, scatter: Scatter, alpha
     values["age"] = age = _age(slope, decay_constant)
     values["age_ci"] = [_age(end, decay_constant) for end in values["slope_ci"]]
     values["age_se"] = se = values["slope_se"] / (1 + slope) / decay_constant / 1e6
-    figures = f"2σ; {scatter.text}, {wording.size(scatter.df + 2)}"
-    widened = _widened(se, scatter, alpha, "Ma")
-    return f"The isochron age is {age_text(age, se)}{wording.inferred(f' ({figures}){widened}')}."
+    errors = f" (2σ; {scatter.text}, {wording.size(scatter.df + 2)})"
+    if scatter.is_excessive:
+        errors += f", or {_widened(se, scatter, alpha, 'Ma')} allowing for the scatter ({wording.level(alpha)})"
+    return f"The isochron age is {age_text(age, se)}{wording.inferred(errors)}."
 
 
 def age_text(age: float, se: float) -> str:
@@ -103,22 +104,20 @@ def age_text(age: float, se: float) -> str:
 
 
 def _widened(se: float, scatter: Scatter, alpha: float, unit: str | None) -> str:
-    """A clause with the error that the scatter itself supports, if the stated errors do not account for it."""
-    if not scatter.is_excessive:
-        return ""
+    """Such as "± 12 Ma": the error that the scatter itself supports."""
     reach = T(scatter.df).isf(alpha / 2) * se * math.sqrt(scatter.mswd)
-    error = wording.whole(wording.with_unit(f"± {wording.rounded(reach, reach)}", unit))
-    return f", or {error} allowing for the scatter ({wording.level(alpha)})"
+    return wording.whole(wording.with_unit(f"± {wording.rounded(reach, reach)}", unit))
 
 
 def _about_isochron(line: york.Line, y: Column, decay_constant: float, scatter: Scatter, alpha: float) -> list[str]:
     """Sentences that follow the age. The first joins it in the headline."""
     initial = plus_minus(line.intercept, 2 * line.intercept_se, y.unit)
-    widened = wording.inferred(_widened(line.intercept_se, scatter, alpha, y.unit))
+    if scatter.is_excessive:
+        initial += wording.inferred(f", or {_widened(line.intercept_se, scatter, alpha, y.unit)} likewise")
     digits = len(f"{decay_constant:.8e}".split("e")[0].rstrip("0")) - 1
     constant = wording.equals("λ", wording.number(decay_constant, digits))
     return [
-        f"The initial {y.title} is {initial}{widened}.",
+        f"The initial {y.title} is {initial}.",
         f"The decay constant is {constant} per year, and its own error is not included.",
         "To allow for the scatter, errors were scaled by √MSWD and by Student's t." if scatter.is_excessive else "",
     ]
