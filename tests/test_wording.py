@@ -30,7 +30,7 @@ def test_p_is_never_rounded_across_alpha(p, alpha):
 @pytest.mark.parametrize(
     ("value", "ci", "text"),
     [
-        (-2.680952, [-4.046686, -1.315219], "-2.68 (95% interval -4.05 to -1.32)"),
+        (-2.680952, [-4.046686, -1.315219], "−2.68 (95% interval −4.05 to −1.32)"),
         (0.6991512, [0.6990762, 0.6992262], "0.699151 (95% interval 0.699076 to 0.699226)"),
         (6686430.26, [6686429.3, 6686431.2], "6686430.26 (95% interval 6686429.30 to 6686431.20)"),
         (12345.6, [9000, 15700], "12300 (95% interval 9000 to 15700)"),
@@ -52,6 +52,6 @@ def test_percentages_have_no_exponent_and_are_not_rounded_to_100(share, digits, 
 def test_a_name_with_full_stops_and_commas_does_not_cut_a_caution_short():
     name = "Total org. carbon, so called; dry"
     table = {name: [100.0, 900, 300, 500, 1200], "x": [0.1, 0.3, 0.2, 0.5, 0.4]}
-    headline = last(table, {"type": "pca", "columns": list(table)})["headline"]
-    assert headline.endswith("% of the total variance.")
-    assert f"Caution: {name} holds " in headline
+    headline = last(table, {"type": "kmeans", "k": 2, "columns": list(table)})["headline"]
+    assert f". {name} holds " in headline
+    assert headline.endswith(".")

@@ -14,7 +14,17 @@ from geopipe.wording.evidence import (
 )
 from geopipe.wording.grammar import capitalised, count, listing, paragraph, plural
 from geopipe.wording.marks import inferred, plain, whole
-from geopipe.wording.numbers import UNDEFINED, exact, fraction, number, percent, power_of_ten, rounded, with_unit
+from geopipe.wording.numbers import (
+    UNDEFINED,
+    exact,
+    fraction,
+    number,
+    percent,
+    power_of_ten,
+    rounded,
+    signed,
+    with_unit,
+)
 
 __all__ = [
     "UNDEFINED",
@@ -38,6 +48,7 @@ __all__ = [
     "power_of_ten",
     "rounded",
     "second_opinion",
+    "signed",
     "size",
     "span",
     "statistic",

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from geopipe.wording.marks import Marked, inferred, whole
-from geopipe.wording.numbers import fraction, magnitude, number, power_of_ten, rounded, scientific, with_unit
+from geopipe.wording.numbers import fraction, magnitude, number, power_of_ten, rounded, scientific, signed, with_unit
 
 
 def level(alpha: float) -> str:
@@ -26,11 +26,11 @@ def _interval_end(end: float | None, error: float | None) -> str | None:
     if end is None or not math.isfinite(end):
         return None
     text = rounded(end, error)
-    return number(end, 1) if error and abs(end) > 1e-6 * error and not text.strip("-0.") else text
+    return number(end, 1) if error and abs(end) > 1e-6 * error and not text.strip("−0.") else text
 
 
 def span(value: float, ci: Sequence[float | None]) -> str:
-    """Such as "-4.05 to -1.32", or "at most 3.1" for an interval that is open below."""
+    """Such as "−4.05 to −1.32", or "at most 3.1" for an interval that is open below."""
     error = error_of(value, ci)
     low, high = (_interval_end(end, error) for end in ci)
     if low and high:
@@ -41,7 +41,7 @@ def span(value: float, ci: Sequence[float | None]) -> str:
 def estimate(
     value: float, ci: Sequence[float | None], alpha: float, unit: str | None = None, evidence: str = ""
 ) -> str:
-    """Such as "-2.68 m (95% interval -4.05 to -1.32)". `evidence`, such as a p-value, ends the bracket."""
+    """Such as "−2.68 m (95% interval −4.05 to −1.32)". `evidence`, such as a p-value, ends the bracket."""
     bracket = f"{level(alpha)} interval {span(value, ci)}" + (f"; {evidence}" if evidence else "")
     return Marked(f"{with_unit(rounded(value, error_of(value, ci)), unit)}{inferred(f' ({bracket})')}")
 
@@ -69,7 +69,7 @@ def statistic(symbol: str, value: float, df: float | Sequence[float] | None = No
     """Such as "F(1, 6) = 23.07"."""
     freedoms = [] if df is None else df if isinstance(df, Sequence) else [df]
     inside = ", ".join(f"{freedom:.1f}".removesuffix(".0") for freedom in freedoms)
-    shown = f"{value:.2f}" if 0.1 <= abs(value) < 1e4 and value != int(value) else number(value, 2)
+    shown = signed(f"{value:.2f}") if 0.1 <= abs(value) < 1e4 and value != int(value) else number(value, 2)
     shown = fraction(value) if 0.99 <= abs(value) < 1 else shown
     return equals(f"{symbol}({inside})" if inside else symbol, shown)
 

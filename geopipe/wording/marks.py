@@ -1,7 +1,7 @@
 """Keeps the kind of each part of a sentence until a format sets it, so that no code has to parse prose.
 
-Sentences are written as f-strings. A statistic or an interval that is put into one arrives between marks, which are
-Unicode noncharacters. A recipe's key is written between backticks. `runs` reads these marks and nothing else.
+Sentences are written as f-strings. A statistic, an interval or an italic name that is put into one arrives between
+marks, which are Unicode noncharacters. A recipe's key is written between backticks. `runs` reads nothing but these.
 """
 
 from __future__ import annotations
@@ -9,9 +9,15 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
+Kind = Literal["text", "whole", "key", "raised", "lowered", "italic"]
+
 WHOLE, WHOLE_END, INTERVAL, INTERVAL_END = "\ufdd0\ufdd1\ufdd2\ufdd3"
-NO_MARKS = dict.fromkeys(map(ord, (WHOLE, WHOLE_END, INTERVAL, INTERVAL_END)))
-TYPED = re.compile(f"{WHOLE}([^{WHOLE}{WHOLE_END}]*){WHOLE_END}|`(\\w[\\w.:,\\[\\] -]{{0,120}})`")
+RAISED, LOWERED, ITALIC, UPRIGHT = "\ufdd4\ufdd5\ufdd6\ufdd7"  # the last ends any of the others
+SENTENCE_MARKS = dict.fromkeys(map(ord, (WHOLE, WHOLE_END, INTERVAL, INTERVAL_END)))
+NO_MARKS = SENTENCE_MARKS | dict.fromkeys(map(ord, (RAISED, LOWERED, ITALIC, UPRIGHT)))
+LOOKS: dict[str, Kind] = {RAISED: "raised", LOWERED: "lowered", ITALIC: "italic"}
+LOOK = f"([{RAISED}{LOWERED}{ITALIC}][^{RAISED}{LOWERED}{ITALIC}{UPRIGHT}]*){UPRIGHT}"
+TYPED = re.compile(f"{WHOLE}([^{WHOLE}{WHOLE_END}]*){WHOLE_END}|`(\\w[\\w.:,\\[\\] -]{{0,120}})`|{LOOK}")
 INTERVALS = re.compile(f"{INTERVAL}[^{INTERVAL}{INTERVAL_END}]*{INTERVAL_END}")
 
 
@@ -36,7 +42,7 @@ class Marked(str):
 
 
 class Run(NamedTuple):
-    kind: Literal["text", "whole", "key"]
+    kind: Kind
     text: str
 
 
@@ -61,6 +67,15 @@ def without_inference(text: str) -> str:
 
 def runs(text: str) -> list[Run]:
     """The text in order, as stretches of one kind."""
-    pieces = TYPED.split(f"{text}")
-    kinds: tuple[Literal["text", "whole", "key"], ...] = ("text", "whole", "key")
-    return [Run(kinds[at % 3], plain(piece)) for at, piece in enumerate(pieces) if piece]
+    found = []
+    kinds: tuple[Kind | None, ...] = ("text", "whole", "key", None)
+    for at, piece in enumerate(TYPED.split(f"{text}")):
+        if piece and (shown := plain(piece)):
+            found.append(Run(kinds[at % 4] or LOOKS[piece[0]], shown))
+    return found
+
+
+def looks(text: str) -> list[Run]:
+    """The same for a label, in which only raised, lowered and italic stretches are told from the rest."""
+    pieces = enumerate(re.split(LOOK, text))
+    return [Run(LOOKS[piece[0]] if at % 2 else "text", plain(piece)) for at, piece in pieces if plain(piece)]

@@ -4,8 +4,14 @@ from __future__ import annotations
 
 import math
 
-SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+from geopipe.wording.typesetting import SUPERSCRIPTS
+
 UNDEFINED = "undefined"
+
+
+def signed(digits: str) -> str:
+    """With a minus sign in place of a hyphen."""
+    return f"−{digits[1:]}" if digits.startswith("-") else digits
 
 
 def power_of_ten(exponent: int) -> str:
@@ -14,7 +20,7 @@ def power_of_ten(exponent: int) -> str:
 
 def scientific(value: float, digits: int) -> str:
     mantissa, exponent = f"{value:.{max(digits, 1) - 1}e}".split("e")
-    return f"{mantissa} × {power_of_ten(int(exponent))}"
+    return f"{signed(mantissa)} × {power_of_ten(int(exponent))}"
 
 
 def magnitude(value: float) -> int:
@@ -30,14 +36,14 @@ def number(value: float | None, digits: int = 3) -> str:
     if value is None or math.isnan(value):
         return UNDEFINED
     if math.isinf(value):
-        return "∞" if value > 0 else "-∞"
+        return "∞" if value > 0 else "−∞"
     if value == 0:
         return "0"
     if not _is_plain(value):
         return scientific(value, digits)
     if value == int(value):
-        return str(int(value))
-    return f"{value:.{max(0, digits - 1 - magnitude(value))}f}"
+        return signed(str(int(value)))
+    return signed(f"{value:.{max(0, digits - 1 - magnitude(value))}f}")
 
 
 def exact(value: float) -> str:
@@ -52,7 +58,7 @@ def rounded(value: float | None, error: float | None) -> str:
     decimals = 1 - magnitude(error)
     if not _is_plain(max(abs(value), error)) and value:
         return scientific(value, magnitude(value) + decimals + 1)
-    return f"{round(value, decimals) + 0.0:.{max(decimals, 0)}f}"
+    return signed(f"{round(value, decimals) + 0.0:.{max(decimals, 0)}f}")
 
 
 def with_unit(text: str, unit: str | None) -> str:
@@ -70,7 +76,7 @@ def percent(fraction: float, digits: int = 3, sign: str = "%") -> str:
         return f"{number(value, digits)}{sign}"
     decimals = max(0, digits - 1 - magnitude(value))
     decimals = next((d for d in range(decimals, decimals + 4) if abs(round(value, d)) != 100), 0)
-    text = f"{value:.{decimals}f}"
+    text = signed(f"{value:.{decimals}f}")
     return f"{text.rstrip('0').rstrip('.') if decimals else text}{sign}"
 
 
@@ -79,4 +85,4 @@ def fraction(value: float | None) -> str:
     if value is None or math.isnan(value):
         return UNDEFINED
     decimals = next((d for d in range(2, 7) if round(abs(value), d) < 1), 2)
-    return f"{round(value, decimals) + 0.0:.{decimals}f}"
+    return signed(f"{round(value, decimals) + 0.0:.{decimals}f}")
