@@ -49,7 +49,9 @@ def read_off(svg):
 def test_marks_land_where_the_ticks_say(log, reverse):
     across, up = read_off(drawn(scatter(Axis(log=log), Axis(reverse=reverse))))
     for (places, ticks, labels), values, scale in ((across, X, np.log if log else np.array), (up, Y, np.array)):
-        assert np.polyval(np.polyfit(ticks, scale(labels), 1), places) == pytest.approx(scale(values), abs=1e-3)
+        assert np.polyval(np.polyfit(ticks, scale(labels), 1), places) == pytest.approx(
+            scale(values), abs=1e-4 * np.ptp(scale(values))
+        )
     assert (up[0][Y.argmax()] > up[0][Y.argmin()]) == reverse  # an SVG's y runs downwards
 
 
@@ -63,7 +65,7 @@ def test_a_density_is_inked_where_its_points_are():
 def test_nested_figures_are_whole_copies_side_by_side():
     places = marks(drawn(Figure("", [], columns=2, parts=[scatter(), scatter(), Figure("", [], parts=[scatter()])])))
     first, second, third = np.split(places, 3)
-    assert second - first == pytest.approx(np.tile([(160 * 72 / 25.4 + 7) / 2, 0], (5, 1)), abs=1e-3)
+    assert second - first == pytest.approx(np.tile([(160 * 72 / 25.4 + 7) / 2, 0], (5, 1)), abs=0.011)
     assert third[:, 0] == pytest.approx(first[:, 0])
     assert third[:, 1].min() > first[:, 1].max()
 

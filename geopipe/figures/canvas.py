@@ -1,28 +1,28 @@
-"""A sheet measured in points, on which matplotlib's artists are placed directly.
-
-Its Axes, ticks and layout engine cost several times more than everything that we draw.
-"""
+"""What layers are painted on: five primitives, measured in points from the bottom left corner."""
 
 from __future__ import annotations
 
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Self
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.figure import Figure as Sheet
-from matplotlib.font_manager import FontProperties
-from matplotlib.lines import Line2D
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from numpy.typing import ArrayLike, NDArray
 
 from geopipe.figures.scales import Scale
+from geopipe.figures.spec import Dash
 from geopipe.figures.theme import Theme
 
-VECTOR_VERTICES = 6_000  # a layer with more is stored as pixels, which keeps the file small
+Array = NDArray[Any]
+Edges = tuple[float, float, float, float]  # left, bottom, right, top
+Side = Literal["left", "center", "right"]
+Level = Literal["top", "center", "baseline", "bottom"]
+# In units of the text's size. They are fixed, so that a figure is laid out alike whatever fonts are installed.
+ASCENT, DESCENT, LEADING = 0.76, 0.21, 1.2
 
 
 @dataclass
@@ -37,57 +37,123 @@ class Box:
     height: float = 1
     clips: bool = True
 
-    def across(self, values: ArrayLike) -> NDArray[Any]:
+    @property
+    def edges(self) -> Edges:
+        return self.left, self.bottom, self.left + self.width, self.bottom + self.height
+
+    def across(self, values: ArrayLike) -> Array:
         return np.asarray(self.left + self.width * self.x.fraction(self.x.place(values)))
 
-    def up(self, values: ArrayLike) -> NDArray[Any]:
+    def up(self, values: ArrayLike) -> Array:
         return np.asarray(self.bottom + self.height * self.y.fraction(self.y.place(values)))
 
 
-class Canvas:
-    def __init__(self, width: float, height: float, theme: Theme, measured_by: Path | None = None) -> None:
-        self.width, self.height, self.theme = width, height, theme
-        self.font = FontProperties(family=["sans-serif"], fname=measured_by) if measured_by else None
-        self.sheet = Sheet(figsize=(width / 72, height / 72), dpi=72)
-        self.points = Affine2D().scale(1 / 72) + self.sheet.dpi_scale_trans
+@dataclass(frozen=True)
+class Stroke:
+    color: str
+    width: float
+    dash: Dash = "solid"
+    opacity: float = 1
 
-    def region(self, left: float, top: float, width: float, height: float) -> Canvas:
+
+@dataclass(frozen=True)
+class Marker:
+    shape: str
+    size: float
+    face: str | None
+    edge: str
+    edge_width: float
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Fill:
+    face: str | None
+    opacity: float = 1
+    edge: str | None = None
+    edge_width: float = 0.6
+
+
+@dataclass(frozen=True)
+class Type:
+    size: float
+    color: str
+    side: Side = "center"  # the part of the line that stands at its place
+    angle: float = 0
+    bold: bool = False
+
+
+class Canvas(ABC):
+    def __init__(self, width: float, height: float, theme: Theme) -> None:
+        self.width, self.height, self.theme = width, height, theme
+        self.origin = (0.0, 0.0)  # on the whole sheet
+        self.clip: Edges | None = None  # on the whole sheet
+
+    def region(self, left: float, top: float, width: float, height: float) -> Self:
         """A part of the same sheet, with an origin of its own."""
         part = copy(self)
         part.width, part.height = width, height
-        part.points = Affine2D().translate(left, top - height) + self.points
+        part.origin = (self.origin[0] + left, self.origin[1] + top - height)
         return part
 
-    def bbox(self, left: float, bottom: float, right: float, top: float) -> TransformedBbox:
-        return TransformedBbox(Bbox.from_extents(left, bottom, right, top), self.points)
+    def themed(self, theme: Theme) -> Self:
+        other = copy(self)
+        other.theme = theme
+        return other
 
-    def add(self, artist: Artist, box: Box | None = None, vertices: int = 0) -> None:
-        artist.set_zorder(1)
-        artist.set_rasterized(vertices > VECTOR_VERTICES)
-        self.sheet.add_artist(artist)
-        if box and box.clips:
-            artist.set_clip_box(self.bbox(box.left, box.bottom, box.left + box.width, box.bottom + box.height))
+    def on_sheet(self, edges: Edges) -> Edges:
+        x, y = self.origin
+        return edges[0] + x, edges[1] + y, edges[2] + x, edges[3] + y
 
-    def line(self, x: ArrayLike, y: ArrayLike, box: Box | None = None, **look: Any) -> None:
-        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-        self.add(Line2D(x, y, transform=self.points, **look), box, len(x))
+    @contextmanager
+    def within(self, box: Box, as_pixels: bool) -> Iterator[Canvas]:
+        """For a panel's layers, which are clipped to it. With `as_pixels`, they are too many to store one by one."""
+        inner = copy(self)
+        inner.clip = self.on_sheet(box.edges) if box.clips else None
+        yield inner
 
     def text(
-        self, x: float, y: float, text: str, size: float, ha: Any = "center", va: Any = "center", **look: Any
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float,
+        side: Side = "center",
+        level: Level = "center",
+        color: str = "",
+        angle: float = 0,
+        bold: bool = False,
     ) -> None:
-        if text:
-            look.setdefault("color", self.theme.color("ink"))
-            self.add(
-                Text(
-                    x,
-                    y,
-                    text,
-                    fontproperties=self.font,
-                    size=size,
-                    ha=ha,
-                    va=va,
-                    rotation_mode="anchor",
-                    transform=self.points,
-                    **look,
-                )
-            )
+        """Of one line or several."""
+        lines = text.split("\n")
+        below_first = LEADING * (len(lines) - 1)
+        first = {
+            "top": -ASCENT,
+            "center": (below_first + DESCENT - ASCENT) / 2,
+            "baseline": below_first,
+            "bottom": below_first + DESCENT,
+        }[level]
+        look = Type(size, color or self.theme.color("ink"), side, angle, bold)
+        turn = math.radians(angle)
+        for number, line in enumerate(lines):
+            rise = size * (first - LEADING * number)
+            if line:
+                self.write(x - rise * math.sin(turn), y + rise * math.cos(turn), line, look)
+
+    @abstractmethod
+    def write(self, x: float, y: float, line: str, look: Type) -> None:
+        """One line of text, from its baseline. It is never clipped."""
+
+    @abstractmethod
+    def line(self, x: ArrayLike, y: ArrayLike, look: Stroke) -> None:
+        """A NaN breaks it."""
+
+    @abstractmethod
+    def markers(self, x: ArrayLike, y: ArrayLike, look: Marker) -> None: ...
+
+    @abstractmethod
+    def polygons(self, polygons: Sequence[Array] | Array, look: Fill) -> None: ...
+
+    @abstractmethod
+    def picture(self, pixels: Array, edges: Edges) -> None:
+        """RGB or RGBA bytes, the first row at the bottom."""

@@ -57,11 +57,14 @@ def _as_density(points: Points, panel: Panel, across: int, figure: Figure) -> li
     x, y = np.asarray(points.x, dtype=float), np.asarray(points.y, dtype=float)
     drawn = np.isfinite(x) & np.isfinite(y)
     for values, axis in ((x, panel.x), (y, panel.y)):
+        if axis.low is not None:
+            drawn &= values >= axis.low
+        if axis.high is not None:
+            drawn &= values <= axis.high
         if axis.log:
             drawn &= values > 0
-    legend = replace(
-        points, x=[], y=[], groups=None if points.groups is None else points.groups[:0], shade=None, rows=None
-    )
+    groups = None if points.groups is None else points.groups[:0]
+    legend = replace(points, x=[], y=[], groups=groups, shade=None, rows=None, readings={})
     if not drawn.any():
         return [legend]
     rows = slice(None) if drawn.all() else drawn

@@ -1,4 +1,4 @@
-"""Where figures get drawn: here, or in a second process that loads matplotlib while this one computes."""
+"""Where figures get drawn: here, or for PDF and PNG in a second process, which loads matplotlib meanwhile."""
 
 from __future__ import annotations
 
@@ -32,6 +32,9 @@ class Easel:
     def submit(self, figure: Figure, form: str, width_mm: float, dpi: int, theme: Theme) -> Drawing:
         return cache(partial(_draw_here, figure, form, width_mm, dpi, theme))
 
+    def warm_up(self) -> None:
+        """Says that PDF or PNG will be asked for."""
+
     def close(self) -> None:
         pass
 
@@ -40,6 +43,11 @@ class ProcessEasel(Easel):
     """A plain child process, so it needs neither fork nor a `__main__` guard. It ends when its input closes."""
 
     def __init__(self) -> None:
+        self.child: subprocess.Popen[bytes] | None = None
+
+    def warm_up(self) -> None:
+        if self.child:
+            return
         # -P keeps the current folder, which may hold a stranger's files, off the child's import path.
         home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
         start = "import sys; sys.path.append(sys.argv[1]); from geopipe.figures.worker import serve; serve()"
@@ -56,19 +64,21 @@ class ProcessEasel(Easel):
         threading.Thread(target=self._send, daemon=True).start()
 
     def _send(self) -> None:
-        assert self.child.stdin
+        assert self.child and self.child.stdin
         with suppress(OSError), self.child.stdin as pipe:
             for job in iter(self.jobs.get, b""):
                 pipe.write(job)
                 pipe.flush()
 
     def submit(self, figure: Figure, form: str, width_mm: float, dpi: int, theme: Theme) -> Drawing:
+        if form == "svg" or not self.child:
+            return super().submit(figure, form, width_mm, dpi, theme)
         self.jobs.put(pickle.dumps((figure, form, width_mm, dpi, theme)))
         self.submitted += 1
         return partial(self._collect, self.submitted - 1, super().submit(figure, form, width_mm, dpi, theme))
 
     def _collect(self, index: int, fallback: Drawing) -> bytes:
-        assert self.child.stdout
+        assert self.child and self.child.stdout
         with suppress(EOFError, pickle.UnpicklingError):
             while len(self.answers) <= index:
                 self.answers.append(pickle.load(self.child.stdout))
@@ -76,6 +86,8 @@ class ProcessEasel(Easel):
         return (self.answers[index] if index < len(self.answers) else None) or fallback()
 
     def close(self) -> None:
+        if not self.child:
+            return
         assert self.child.stdout
         self.jobs.put(b"")
         self.child.kill()

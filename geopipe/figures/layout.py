@@ -2,79 +2,157 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Collection, Iterator
+
 import numpy as np
 
-from geopipe.figures import keys
-from geopipe.figures.canvas import Canvas
+from geopipe.figures import keys, layers
+from geopipe.figures.canvas import Canvas, Edges, Stroke
 from geopipe.figures.frames import Frame
-from geopipe.figures.layers import PanelDrawer
-from geopipe.figures.spec import Figure, Points
+from geopipe.figures.spec import Figure, Layer, Line, Points, Shapes
 from geopipe.figures.theme import Theme
 
 BETWEEN = 7.0
 TALLEST = 1.35  # times the width
-VECTOR_MARKERS = 2_500  # in a figure; more are stored as pixels
+NARROWEST_PANEL = 105.0  # with its axes; panels that can stand anywhere go into fewer columns
+VECTOR_VERTICES = 25_000  # in a figure; more are stored as pixels, which keeps the file small
 
 
-def lay_out(figure: Figure, width: float, theme: Theme) -> PanelGrid | FigureGrid:
-    """What comes back knows its height, and can paint itself on a canvas of that size."""
-    return FigureGrid(figure, width, theme) if figure.parts else PanelGrid(figure, width, theme)
+def lay_out(figure: Figure, width: float, theme: Theme, keyed: Collection[str] = (), margin: float = 0) -> Layout:
+    """What comes back knows its height, and can paint itself on a canvas of that size.
+
+    `keyed` names the legend's entries that stand elsewhere, and `margin` is the least room left of the first panel.
+    """
+    return FigureGrid(figure, width, theme) if figure.parts else PanelGrid(figure, width, theme, keyed, margin)
 
 
 class FigureGrid:
+    margin = 0.0
+
     def __init__(self, figure: Figure, width: float, theme: Theme) -> None:
         across = min(figure.columns, len(figure.parts))
-        self.part_width = (width - BETWEEN * (across - 1)) / across
-        parts = [lay_out(part, self.part_width, theme) for part in figure.parts]
-        self.rows = [parts[start : start + across] for start in range(0, len(parts), across)]
-        self.height: float = sum(max(part.height for part in row) + BETWEEN for row in self.rows) - BETWEEN
+        self.figure, self.width, self.theme = figure, width, theme
+        part_width = (width - BETWEEN * (across - 1)) / across
+        shared, title = _shared_entries(figure.parts, theme)
+        self.legend = keys.Legend(shared, title, width - 4, theme)
+        parts = [lay_out(part, part_width, theme, shared) for part in figure.parts]
+        # Again with the widest margin of each column, so that the axes line up.
+        margins = [max(part.margin for part in parts[at % across :: across]) for at in range(len(parts))]
+        parts = [lay_out(part, part_width, theme, shared, m) for part, m in zip(figure.parts, margins, strict=True)]
+        self.letter_room = theme.line_height if any(part.letter for part in figure.parts) else 0
+        self.parts: list[tuple[Layout, float, float]] = []  # each with its left edge, and its depth below the top
+        depth = self.legend.height
+        for start in range(0, len(parts), across):
+            row = parts[start : start + across]
+            depth += self.letter_room
+            self.parts += [(part, place * (part_width + BETWEEN), depth) for place, part in enumerate(row)]
+            depth += max(part.height for part in row) + (0 if self.letter_room else BETWEEN)
+        self.height: float = depth - (0 if self.letter_room else BETWEEN)
+
+    def grids(self, left: float = 0, depth: float = 0) -> Iterator[tuple[PanelGrid, float, float]]:
+        """Each grid of panels, with its left edge and its depth below the top."""
+        for part, across, down in self.parts:
+            yield from part.grids(left + across, depth + down)
+
+    def paint_keys(self, canvas: Canvas) -> None:
+        self.legend.draw(canvas, 2)
+        for part, left, depth in self.parts:
+            top = canvas.height - depth
+            canvas.text(left + 1, top + 1, part.figure.letter, self.theme.label_size, "left", "baseline", bold=True)
 
     def paint(self, canvas: Canvas) -> None:
-        top = canvas.height
-        for row in self.rows:
-            for place, part in enumerate(row):
-                part.paint(canvas.region(place * (self.part_width + BETWEEN), top, self.part_width, part.height))
-            top -= max(part.height for part in row) + BETWEEN
+        self.paint_keys(canvas)
+        for part, left, depth in self.parts:
+            part.paint(canvas.region(left, canvas.height - depth, part.width, part.height))
+
+
+def _shared_entries(parts: list[Figure], theme: Theme) -> tuple[keys.Entries, str]:
+    """The entries that mean the same in several parts, which then stand once above them all, and their title."""
+    legends = [(part, keys.entries_of(part, theme.of(part))) for part in parts]
+    symbols: dict[str, list[keys.Symbol]] = {}
+    for _, entries in legends:
+        for name, symbol in entries.items():
+            symbols.setdefault(name, []).append(symbol)
+    shared = {name: alike[0] for name, alike in symbols.items() if len(alike) > 1 and len(set(map(_key, alike))) == 1}
+    titles = Counter(part.legend_title for part, entries in legends if shared.keys() & entries.keys())
+    return shared, next(iter(titles)) if len(titles) == 1 else ""
+
+
+def _key(symbol: keys.Symbol) -> str | None:
+    """What a reader tells it by: its colour."""
+    return symbol.color if isinstance(symbol, Stroke) else symbol.face or symbol.edge
 
 
 class PanelGrid:
-    def __init__(self, figure: Figure, width: float, theme: Theme) -> None:
-        frames = [Frame(panel, theme) for panel in figure.panels]
-        across = min(figure.columns, len(frames))
-        self.figure, self.rows = figure, [frames[start : start + across] for start in range(0, len(frames), across)]
-        shares = np.array([frame.panel.width for frame in self.rows[0]])
-        usable = width - (keys.BAR_ROOM if figure.color_bar else 0)
+    def __init__(self, figure: Figure, width: float, theme: Theme, keyed: Collection[str], margin: float) -> None:
+        self.figure, self.width, self.theme = figure, width, theme.of(figure)
+        self.frames = [Frame(panel, self.theme) for panel in figure.panels]
+        usable = width - (keys.BAR_ROOM * theme.scale if figure.color_bar else 0)
+        across = _columns(figure, usable / theme.scale)
+        rows = [self.frames[start : start + across] for start in range(0, len(self.frames), across)]
+        shares = np.array([frame.panel.width for frame in rows[0]])
         lefts = np.full(across, min(35.0, usable / across / 4))
         # Margins depend on the ticks and line breaks, and those on the room that the margins leave.
         for final in (False, True):
             widths = np.maximum(8, (usable - lefts.sum() - BETWEEN * across) * shares / shares.sum())
-            self.panel_height = max(20.0, min(figure.aspect * float(widths.mean()), TALLEST * width))
-            for row in self.rows:
+            height = max(20.0, min(figure.aspect * float(widths.mean()), TALLEST * width))
+            for row in rows:
                 for frame, panel_width in zip(row, widths, strict=False):
-                    frame.fit(float(panel_width), self.panel_height)
+                    frame.fit(float(panel_width), height)
             if not final:
-                lefts = np.array([max(frame.left for frame in frames[column::across]) + 2 for column in range(across)])
-        self.lefts, self.starts = lefts, np.cumsum(lefts + widths + BETWEEN) - widths - BETWEEN
-        self.legend = keys.Legend(figure, usable - min(lefts[0], 40) - 2, theme)
-        self.margins = [(max(frame.above for frame in row), max(frame.below for frame in row)) for row in self.rows]
-        self.height = self.legend.height + sum(above + self.panel_height + below + 3 for above, below in self.margins)
+                lefts = np.array([max(f.left for f in self.frames[column::across]) + 2 for column in range(across)])
+                lefts[0] = max(lefts[0], margin if figure.panels[0].frame else 0)
+        self.margin = float(lefts[0])
+        entries = keys.entries_of(figure, self.theme)
+        own = {name: symbol for name, symbol in entries.items() if name not in keyed}
+        title = figure.legend_title if len(own) == len(entries) else ""
+        self.legend = keys.Legend(own, title, usable - min(self.margin, 40) - 2, theme)
+        depth = self.legend.height + (4 if own and any(panel.title for panel in figure.panels) else 0)
+        margins = [(max(frame.above for frame in row), max(frame.below for frame in row)) for row in rows]
+        self.height = top = depth + sum(above + height + below + 3 for above, below in margins)
+        top -= depth
+        self.rooms: list[tuple[float, float]] = []  # left of each frame, and below it
+        for row, (above, below) in zip(rows, margins, strict=True):
+            for frame, end, left in zip(row, np.cumsum(lefts + widths + BETWEEN), lefts, strict=False):
+                frame.box.left, frame.box.bottom = float(end - BETWEEN - frame.box.width), top - above - height
+                self.rooms.append((float(left), below))
+            top -= above + height + below + 3
+
+    @property
+    def bar_edges(self) -> Edges:
+        """Of the colour bar."""
+        box, left = self.frames[0].box, self.width - keys.BAR_ROOM * self.theme.scale + 4
+        top = box.bottom + box.height - 4
+        return left, top - min(200.0, max(0.8 * box.height, 0.5 * self.height)), left + keys.BAR_WIDTH, top
+
+    def grids(self, left: float = 0, depth: float = 0) -> Iterator[tuple[PanelGrid, float, float]]:
+        yield self, left, depth
 
     def paint(self, canvas: Canvas) -> None:
-        figure, height = self.figure, self.panel_height
-        self.legend.draw(canvas, min(self.lefts[0], 40))
-        clouds = [layer for panel in figure.panels for layer in panel.layers if isinstance(layer, Points)]
-        crowded = sum(len(cloud.x) * (1 if cloud.shade is None else 2) for cloud in clouds) > VECTOR_MARKERS
-        top = canvas.height - self.legend.height
-        for row, (above, below) in zip(self.rows, self.margins, strict=True):
-            for frame, start, left_room in zip(row, self.starts, self.lefts, strict=False):
-                frame.box.left, frame.box.bottom = float(start), top - above - height
-                drawer = PanelDrawer(canvas, frame.box, figure.color_bar, crowded)
-                for layer in frame.panel.layers:
-                    drawer.draw(layer)
-                drawer.finish()
-                frame.draw(canvas, float(left_room), below)
-            top -= above + height + below + 3
+        figure, canvas = self.figure, canvas.themed(self.theme)
+        self.legend.draw(canvas, min(self.margin, 40))
+        crowded = sum(map(_vertices, figure.layers)) > VECTOR_VERTICES
+        for frame, (left_room, room_below) in zip(self.frames, self.rooms, strict=True):
+            with canvas.within(frame.box, crowded) as inner:
+                layers.paint(frame.panel.layers, inner, canvas, frame.box, figure.color_bar)
+            frame.draw(canvas, left_room, room_below)
+            frame.draw_flags(canvas)
         if figure.color_bar:
-            bar_height = min(200.0, max(0.8 * height, 0.5 * canvas.height))
-            bottom = self.rows[0][0].box.bottom + height - bar_height - 4
-            keys.draw_color_bar(canvas, figure.color_bar, bottom, bar_height)
+            keys.draw_color_bar(canvas, figure.color_bar, self.bar_edges)
+
+
+Layout = FigureGrid | PanelGrid
+
+
+def _columns(figure: Figure, width: float) -> int:
+    """As many as it asks for, or fewer if they would be cramped and no panel leans on its neighbour's y axis."""
+    across = min(figure.columns, len(figure.panels))
+    stand_alone = all(p.frame and p.x.labelled and p.y.labelled and p.width == 1 for p in figure.panels)
+    return min(across, max(2, int(width / NARROWEST_PANEL))) if stand_alone else across
+
+
+def _vertices(layer: Layer) -> int:
+    if isinstance(layer, Shapes):
+        return sum(len(polygon) + 2 for polygon in layer.polygons)
+    return len(layer.x) if isinstance(layer, Points | Line) else 0

@@ -1,12 +1,10 @@
 """Measures text and fits it into a given width, in points."""
 
-import re
 import unicodedata
 
-from geopipe import wording
+from geopipe.wording import marks
 
-OXIDE = re.compile(r"\b(?:(?:Si|Ti|Zr|C|S)O[23]|(?:Al|Fe|Cr)2O3|(?:Na|K|H|Li)2O|P2O5)(?=[tT]?\b)")
-SUBSCRIPTS = str.maketrans("235", "₂₃₅")
+LOOKS = marks.RAISED + marks.LOWERED + marks.ITALIC + marks.UPRIGHT
 
 
 def text_width(text: str, size: float) -> float:
@@ -15,6 +13,10 @@ def text_width(text: str, size: float) -> float:
 
 
 def _character_width(character: str) -> float:
+    if character in LOOKS:
+        return 0
+    if "⁰" <= character <= "₎" or character in "¹²³":
+        return 0.42
     if character in "iljtfr.,:;|!'() []/-":
         return 0.34
     if character in "mwMW%" or unicodedata.east_asian_width(character) in "WF":
@@ -23,9 +25,9 @@ def _character_width(character: str) -> float:
 
 
 def plain(text: str) -> str:
-    """On one line, without the control characters that XML forbids, and with oxides set as in print."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in wording.plain(text[:400])).split())
-    return OXIDE.sub(lambda match: match[0].translate(SUBSCRIPTS), line).replace(" = -", " = −")
+    """On one line, and without the control characters that XML forbids."""
+    kept = text[:400].translate(marks.SENTENCE_MARKS)
+    return " ".join("".join(c if c.isprintable() or c in LOOKS else " " for c in kept).split())
 
 
 def shorten(text: str, size: float, room: float) -> str:

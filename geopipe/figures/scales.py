@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 from geopipe import wording
-from geopipe.figures import lettering
-from geopipe.figures.spec import Arrows, Axis, Layer, Rule, Shapes
+from geopipe.figures import lettering, ticks
+from geopipe.figures.spec import Arrows, Axis, Layer, Mark, Rule, Shapes
 
 
 @dataclass
@@ -49,6 +48,12 @@ class Scale:
         along = (np.asarray(places, dtype=float) - self.low) / (self.high - self.low)
         return np.asarray(1 - along if self.axis.reverse else along)
 
+    def values(self, fractions: ArrayLike) -> NDArray[Any]:
+        """Those that lie at these fractions."""
+        along = 1 - np.asarray(fractions) if self.axis.reverse else np.asarray(fractions)
+        places = self.low + along * (self.high - self.low)
+        return np.asarray(10**places if self.axis.log else places)
+
     def widen(self, span: float) -> None:
         middle = (self.low + self.high) / 2
         self.low, self.high = middle - span / 2, middle + span / 2
@@ -56,31 +61,34 @@ class Scale:
     def choose_ticks(self, length: float, horizontal: bool, text_size: float) -> None:
         """As many as fit along this many points."""
         if self.axis.ticks is not None:
-            self.ticks = {float(self.place(value)): text for value, text in self.axis.ticks.items()}
+            self.ticks = self._in_range((float(self.place(at)), text) for at, text in self.axis.ticks.items())
             return
-        most = max(2, min(8, int(length / (38 if horizontal else 28))))
-        if most >= 4 and len(self._within(most)) < 3:
+        most = max(2, min(8, int(length / (38 if horizontal else 24))))
+        if len(self._within(most)) < 3:
             most += 3  # round numbers fell badly, and two ticks hardly make a scale
         for count in range(most, 0, -1):
             self.ticks = self._within(count)
             widest = max((lettering.text_width(text, text_size) for text in self.ticks.values()), default=0)
             gap = float(np.diff(list(self.ticks)).min(initial=np.inf)) * length / (self.high - self.low)
-            if gap > (widest + 4 if horizontal else text_size + 1):
+            if gap > (widest + 4 if horizontal else 1.3 * text_size):
                 break
 
     def _within(self, count: int) -> dict[float, str]:
+        return self._in_range(self._ticks(count))
+
+    def _in_range(self, found: Iterable[tuple[float, str]]) -> dict[float, str]:
         slack = 1e-9 * (self.high - self.low)
-        return {at: text for at, text in self._ticks(count) if self.low - slack <= at <= self.high + slack}
+        return {at: text for at, text in found if self.low - slack <= at <= self.high + slack}
 
     def _ticks(self, count: int) -> list[tuple[float, str]]:
         if self.axis.dates:
-            return _date_ticks(self.low, self.high, count)
+            return ticks.of_dates(self.low, self.high, count)
         if not self.axis.log:
-            return _linear_ticks(self.low, self.high, count, self.axis.whole)
+            return ticks.of_numbers(self.low, self.high, count, self.axis.whole)
         span = self.high - self.low
         if span < 0.8:
-            ticks = _linear_ticks(10**self.low, 10**self.high, count, False)
-            return [(math.log10(value), text) for value, text in ticks if value > 0]
+            linear = ticks.of_numbers(10**self.low, 10**self.high, count, False)
+            return [(math.log10(value), text) for value, text in linear if value > 0]
         decades = range(math.floor(self.low), math.ceil(self.high) + 1)
         within = [decade + math.log10(m) for decade in decades for m in range(1, 10)] if span < 9 else []
         self.minor = [at for at in within if self.low <= at <= self.high]
@@ -95,29 +103,6 @@ class Scale:
         ]
 
 
-def _linear_ticks(low: float, high: float, count: int, whole: bool) -> list[tuple[float, str]]:
-    size = max(abs(low), abs(high))
-    exponent = 0 if 1e-4 <= size < 1e8 else math.floor(math.log10(size))
-    unit = 10.0**exponent
-    locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole and not exponent, min_n_ticks=1 if whole else 2)
-    values = [float(value) for value in locator.tick_values(low / unit, high / unit)]
-    decimals = max(0, -math.floor(math.log10(1.001 * (values[1] - values[0])))) if len(values) > 1 else 0
-    texts = [f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−") for value in values]
-    power = f"×{wording.power_of_ten(exponent)}" if exponent else ""
-    return [(value * unit, text + power * bool(value)) for value, text in zip(values, texts, strict=True)]
-
-
-def _date_ticks(low: float, high: float, count: int) -> list[tuple[float, str]]:
-    from matplotlib.dates import AutoDateLocator, num2date
-
-    start, end = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(min(max(day, -7e5), 2.9e6)) for day in (low, high))
-    locator: Any = AutoDateLocator(minticks=min(2, count), maxticks=count + 2)  # type: ignore[no-untyped-call]
-    span = high - low
-    pattern = "%Y" if span > 1100 else "%Y-%m" if span > 200 else "%Y-%m-%d" if span > 4 else "%m-%d %H:%M"
-    days = [float(day) for day in locator.tick_values(start, end)]
-    return [(day, num2date(day).strftime(pattern)) for day in days]  # type: ignore[no-untyped-call]
-
-
 def reach(layers: list[Layer], index: int) -> NDArray[Any]:
     """Every x (index 0) or y (index 1) that the layers need room for."""
     parts: list[Any] = [[]]
@@ -125,6 +110,8 @@ def reach(layers: list[Layer], index: int) -> NDArray[Any]:
         if isinstance(layer, Shapes):
             regular = isinstance(layer.polygons, np.ndarray)
             parts += [np.asarray(p)[..., index].ravel() for p in ([layer.polygons] if regular else layer.polygons)]
+        elif isinstance(layer, Mark):  # a line must show, but a band may run off the edge
+            parts += [layer.ends] if layer.along == "xy"[index] and layer.ends[0] == layer.ends[1] else []
         elif isinstance(layer, Rule):
             parts += [[at] for at in [(layer.x, layer.y)[index]] if at is not None]
         else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
@@ -19,6 +21,7 @@ Role = Literal["", "interval"]
 TEXT_SIZE = 8.0  # the sizes in a spec are for a theme whose ticks have this size
 LABEL_SIZE = 9.0
 DENSE_POINTS = 10_000
+NUMBER = re.compile(r"-?\d+\.?\d*(e[-+]\d+)?")
 
 
 @dataclass
@@ -34,7 +37,7 @@ class Points:
     shade: NDArray[Any] | None = None  # a number to colour by, with a colour bar
     shade_label: str = ""
     shade_log: bool = False
-    marker: str = ""  # as in matplotlib; by default, the colour's
+    marker: str = ""  # one of o s ^ v < > D d P X p * h + x | _ as in matplotlib; by default, the colour's
     size: float = 0  # in points; by default, smaller as there are more
     hollow: bool = False
     # For marks that are specimens. A step gives each one's position among its own rows; the runner turns that into
@@ -83,6 +86,16 @@ class Rule:
     dash: Dash = "solid"
     width: float = 0.8
     role: Role = ""
+
+
+@dataclass
+class Mark:
+    """A stretch of one axis, shaded across the whole panel; a line, if its ends are the same."""
+
+    along: Literal["x", "y"]
+    ends: tuple[float, float]
+    text: str = ""
+    color: Ink = "muted"
 
 
 @dataclass
@@ -140,7 +153,7 @@ class Image:
     y: tuple[float, float]
 
 
-Layer = Points | Line | Shapes | Rule | Texts | Arrows | Grid | Density | Image
+Layer = Points | Line | Shapes | Rule | Mark | Texts | Arrows | Grid | Density | Image
 
 
 @dataclass
@@ -154,6 +167,21 @@ class Axis:
     whole: bool = False  # ticks only at whole numbers
     dates: bool = False  # the values are days since 1970
     labelled: bool = True  # False keeps the ticks but not their text, for the inner panels of a grid
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Infinite where it sets none."""
+        return -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
+
+    @property
+    def names(self) -> dict[float, str]:
+        """Its ticks, if they stand for categories and not for their own values."""
+        ticks = {} if self.dates else self.ticks or {}
+        typed = {text.replace("−", "-").rstrip("%°"): at for at, text in ticks.items() if text}
+        is_numeric = all(
+            NUMBER.fullmatch(text) and math.isclose(float(text), at, abs_tol=1e-9) for text, at in typed.items()
+        )
+        return {} if is_numeric else ticks
 
 
 @dataclass
@@ -188,6 +216,22 @@ class Figure:
     color_bar: ColorBar | None = None  # set from the points' `shade`
     parts: list[Figure] = field(default_factory=list)
     inferential: bool = False  # all of it rests on the test, so it is left out when the decision is withheld
+    least_width: float = 0  # in mm, for one whose text is placed for that width: a narrower copy is scaled down
+    # The rest is the runner's to set, from the recipe.
+    colors: dict[int, str] = field(default_factory=dict)  # in place of the theme's, by place in the palette
+    markers: dict[int, str] = field(default_factory=dict)
+    has_legend: bool = True
+    letter: str = ""  # of a part: "(a)"
+    step: str = ""  # the id of the step whose rows its marks are
+
+    @property
+    def leaves(self) -> list[Figure]:
+        """Those that have panels: itself, or its parts at any depth."""
+        return [leaf for part in self.parts for leaf in part.leaves] if self.parts else [self]
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [layer for panel in self.panels for layer in panel.layers]
 
     def with_layers(self, change: Callable[[Layer], Layer | None]) -> Figure:
         """A copy with each layer changed, or left out for None, in its parts too."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from geopipe.figures.spec import TEXT_SIZE, ColorBar, Ink
+from geopipe.figures.spec import TEXT_SIZE, ColorBar, Figure, Ink
 
 # Okabe and Ito's palette without its pale yellow, then from Paul Tol's muted scheme: colour-blind readers can tell them
 # apart. There is one marker fewer than colours, so that 90 groups differ in one or the other.
@@ -27,6 +27,16 @@ class Theme:
     no_shade: str = "#bebebe"
     fonts: tuple[str, ...] = ("Arial", "Liberation Sans", "Helvetica", "DejaVu Sans")  # the first that is installed
     text_size: float = TEXT_SIZE  # of ticks and legends, in points; all other text keeps in proportion
+    own_colors: dict[int, str] = field(default_factory=dict)  # a figure's, in place of the palette's
+    own_markers: dict[int, str] = field(default_factory=dict)
+
+    def of(self, figure: Figure) -> Theme:
+        return replace(self, own_colors=figure.colors, own_markers=figure.markers)
+
+    @property
+    def scale(self) -> float:
+        """Of its text, against that for which specs are written."""
+        return self.text_size / TEXT_SIZE
 
     @property
     def label_size(self) -> float:
@@ -39,20 +49,29 @@ class Theme:
     def color(self, ink: Ink) -> str:
         if isinstance(ink, str):
             return self.inks.get(ink, ink)
-        return self.palette[ink % len(self.palette)] if ink >= 0 else self.inks["muted"]
+        usual = self.palette[ink % len(self.palette)] if ink >= 0 else self.inks["muted"]
+        return self.own_colors.get(ink, usual)
 
     def marker(self, ink: Ink) -> str:
-        return "o" if isinstance(ink, str) or ink < 0 else self.markers[ink % len(self.markers)]
+        if isinstance(ink, str) or ink < 0:
+            return "o"
+        return self.own_markers.get(ink, self.markers[ink % len(self.markers)])
 
     def rgb(self, inks: list[Ink]) -> NDArray[Any]:
         """A row of red, green and blue, from 0 to 255, for each ink."""
         return np.array([list(bytes.fromhex(self.color(ink)[1:])) for ink in inks], dtype=float)
 
-    def shade(self, values: NDArray[Any], bar: ColorBar) -> NDArray[Any]:
-        """The same for each value's place on the colour bar."""
+    def depth(self, values: NDArray[Any], bar: ColorBar) -> NDArray[Any]:
+        """Each value's place on the colour bar, from 0 to 1."""
         with np.errstate(all="ignore"):
             scaled, low, high = (np.log10(v) if bar.log else v for v in (values, bar.low, bar.high))
-            places = (scaled - low) / ((high - low) or 1)
-        stops = np.linspace(0, 1, len(self.shades))
+            return np.asarray(np.clip((scaled - low) / ((high - low) or 1), 0, 1))
+
+    def shade(self, values: NDArray[Any], bar: ColorBar) -> NDArray[Any]:
+        """Red, green and blue for each value."""
+        places, stops = self.depth(values, bar), np.linspace(0, 1, len(self.shades))
         colors = np.stack([np.interp(places, stops, channel) for channel in self.rgb([*self.shades]).T], axis=-1)
         return np.where(np.isnan(colors), self.rgb([self.no_shade])[0], colors)
+
+    def shade_at(self, depth: float) -> str:
+        return f"#{self.shade(np.array(depth), ColorBar(0, 1, '')).astype(np.uint8).tobytes().hex()}"

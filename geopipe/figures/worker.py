@@ -5,11 +5,13 @@ import os
 import pickle
 import sys
 import threading
+from importlib import import_module
 from queue import SimpleQueue
 
 
 def serve() -> None:
     gc.disable()
+    import_module("geopipe.figures.sheet")
     from geopipe.figures.drawing import draw
 
     gc.freeze()
