@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -59,7 +60,7 @@ def formula_and_unit(name: str) -> tuple[str, str | None]:
     """`La_ppm` and `LA (PPM)` are a formula and a unit. Any other name is returned whole."""
     from geopipe.dataset import units
 
-    match = re.fullmatch(r"([A-Za-z0-9]+)[\s_.(\[]*([^()\[\]]*)[)\]]?", name.strip())
+    match = re.fullmatch(r"([A-Za-z0-9]+)[\s_.(\[]*([^()\[\]]*)[)\]]?", unicodedata.normalize("NFKC", name).strip())
     return (match[1], match[2]) if match and units.canonical(match[2]) in units.CONCENTRATIONS else (name.strip(), None)
 
 

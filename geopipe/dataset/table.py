@@ -40,10 +40,13 @@ class Rows:
         return [text or number for text, number in zip(self.ids.take(rows).texts(), numbers, strict=True)]
 
     def mention(self, rows: Array, most: int = 5) -> str:
-        """For a conclusion, given positions or a mask: "Acaste and Calymene", or "rows 3 and 7"."""
+        """For a conclusion, given positions or a mask: "Acaste and Calymene", "specimen 86" or "rows 3 and 7"."""
         positions = _positions(rows)
         names = _shortened(self.names(positions[:most]), len(positions))
-        return names if self.ids else f"row{'s' * (len(positions) > 1)} {names}"
+        are_numbers = all(name.replace(".", "").isdecimal() for name in self.names(positions[:most]))
+        if self.ids and not are_numbers:
+            return names
+        return f"{'specimen' if self.ids else 'row'}{'s' if len(positions) > 1 else ''} {names}"
 
     def locate(self, rows: Array, most: int = 5) -> str:
         """For an error, given positions or a mask: "lines 7 (Acaste) and 9 (Calymene)"."""

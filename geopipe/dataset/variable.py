@@ -25,6 +25,9 @@ class Variable:
     scale: Scale = "ratio"
     limit: float | None = None  # the detection limit
     as_errors: AsErrors = AsErrors()
+    digits: int | None = None  # significant digits to print its values with, in place of what their spread suggests
+    colors: tuple[tuple[str, str], ...] = ()  # of its levels, in every figure
+    markers: tuple[tuple[str, str], ...] = ()
     origin: Origin | None = None
     added_by: str | None = None  # a step's id; None for a column of the source
     closed_by: tuple[str, ...] = ()  # the ids of the steps that made it a part of a constant total

@@ -11,26 +11,29 @@ from pydantic import Field
 
 from geopipe import limits
 from geopipe.errors import Key, Problem, Refusal
-from geopipe.fields import Alpha, ListOf, Model
+from geopipe.fields import Alpha, Label, ListOf, Model
 from geopipe.recipe import document, params, privacy
 from geopipe.sources import files
 from geopipe.sources.spec import Source
 from geopipe.steps.kit.step import MAIN_TABLE, Step
+from geopipe.wording.typesetting import as_markup
 
 
 class FigureStyle(Model):
-    """Copies of every figure for a journal, beside the SVG that the report shows."""
+    """The size and type of every figure, and its copies for a journal beside the SVG that the report shows."""
 
     formats: ListOf[Literal["svg", "pdf", "png"]] = Field(["svg"], description="SVG is always written.")
     width: float = Field(160, ge=60, le=400, description="In mm: about 85 for one column of a journal, 175 for two.")
     dpi: int = Field(300, ge=72, le=1200, description="The resolution of PNG files.")
+    font: str | None = Field(None, pattern=r"^\w[\w .-]{0,60}$", description="A font's name. Default: Arial.")
+    font_size: float = Field(8, ge=5, le=16, description="Of ticks and legends, in points; other text keeps in step.")
 
 
 class Envelope(Model):
     """Everything in a recipe but its steps' own keys."""
 
     format: int = Field(1, ge=1, le=1, description="The version of the recipe format.")
-    title: str | None = Field(None, description="The report's title.")
+    title: Label | None = Field(None, description="The report's title.")
     description: str | None = Field(None, description="Markdown, shown under the title.")
     alpha: Alpha = Field(0.05, description="The significance level; intervals are at 1 - alpha.")
     seed: int = Field(0, ge=0, lt=2**63, description="Fixes everything that is random.")
@@ -125,7 +128,9 @@ class Recipe:
 
     def resolved(self) -> dict[str, Any]:
         """The same recipe with its parameters substituted and every default filled in, but nothing private."""
-        values: dict[str, Any] = _dump(self.settings, exclude={"transforms", "steps", "params"}) | {"title": self.title}
+        values: dict[str, Any] = _dump(self.settings, exclude={"transforms", "steps", "params"}) | {
+            "title": as_markup(self.title)
+        }
         values["figures"] = _dump(self.settings.figures or FigureStyle())
         for planned, step in self.steps():
             # A default id is left out where it differs from the type: given, it would rename the added columns.

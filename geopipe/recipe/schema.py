@@ -21,7 +21,7 @@ def _as_written(schema: Any) -> Any:
         return list(map(_as_written, schema))
     if not isinstance(schema, dict):
         return schema
-    schema = {key: value for key, value in schema.items() if key != "title"}
+    schema = {"anyOf" if key == "oneOf" else key: value for key, value in schema.items() if key != "title"}
     for key in schema.keys() & {"properties", "$defs"}:
         schema[key] = {name: _as_written(inner) for name, inner in schema[key].items()}
     for key in schema.keys() & {"items", "prefixItems", "anyOf", "additionalProperties"}:

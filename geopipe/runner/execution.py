@@ -12,13 +12,10 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import ancestry, formula, selectors
 from geopipe.dataset.evaluation import Evaluator
-from geopipe.dataset.table import Rows
 from geopipe.errors import Refusal
-from geopipe.figures.density import condense
-from geopipe.figures.spec import Figure, Layer, Line, Points
 from geopipe.host.process import quiet
 from geopipe.host.progress import track
-from geopipe.runner import effects, headlines, matrices, substitutes, validity, verdicts, withholding
+from geopipe.runner import effects, figure_making, headlines, matrices, substitutes, validity, verdicts, withholding
 from geopipe.runner.levels import Levels, merged_tables
 from geopipe.runner.outcome import OUTSIDE_WHERE, Effect, Outcome, as_json
 from geopipe.runner.preparation import Job, Positions, narrow, prepare
@@ -27,7 +24,6 @@ from geopipe.stats import Undefined
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.needs import Classes, Color, Numbers
 from geopipe.steps.kit.results import Allowance, Check, Level, Result
-from geopipe.steps.kit.step import Step
 
 
 def execute(job: Job) -> tuple[Outcome, Effect]:
@@ -92,7 +88,7 @@ def _run_once(job: Job, positions: Positions, outcome: Outcome, level: str, draw
     inputs.withheld = circular.name if circular else ""
     try:
         result = step.run(inputs)
-        outcome.figures = _figures(step, result, inputs.rows) if draw else {}
+        outcome.figures = figure_making.made(job, result, inputs.positions) if draw else {}
     except Undefined as undefined:
         raise Refusal(str(undefined)) from None
     if result.test and result.test.p is not None and math.isnan(result.test.p):
@@ -115,12 +111,6 @@ def _run_once(job: Job, positions: Positions, outcome: Outcome, level: str, draw
     if result.reshaped is not None:
         outcome.n = len(result.reshaped[0])
     return inputs.positions, replace(result, figures={}, residuals=None)
-
-
-def _figures(step: Step, result: Result, rows: Rows | None) -> dict[str, Figure]:
-    """Further pages of a figure, named as `series-2`, are chosen with it."""
-    names = [name for name in result.figures if step.figures is True or name.split("-")[0] in (step.figures or ())]
-    return {name: _numbered(condense(result.figures[name]()), rows) for name in names}
 
 
 def _take_in(outcome: Outcome, result: Result) -> None:
@@ -159,17 +149,6 @@ def _allow(outcome: Outcome, allowance: Allowance) -> None:
     outcome.checks += [allowance.check] if allowance.check else []
     outcome.methods.append(allowance.methodology)
     outcome.references = [*outcome.references, *allowance.references]
-
-
-def _numbered(figure: Figure, rows: Rows | None) -> Figure:
-    """With each mark's row given by its number in the table, so that it means the same in every figure."""
-
-    def numbered(layer: Layer) -> Layer:
-        if isinstance(layer, Points | Line) and layer.rows is not None and rows is not None:
-            return replace(layer, rows=np.where(layer.rows < 0, -1, rows.numbers[layer.rows]))
-        return layer
-
-    return figure.with_layers(numbered)
 
 
 def _subject(job: Job) -> str:
@@ -235,7 +214,7 @@ def _sum_up(job: Job, by: Levels, outcome: Outcome, results: list[Result]) -> No
     if levels and (whole := job.step.sum_up(levels, by.columns, job.alpha)):
         _take_in(outcome, replace(whole, tables=[*whole.tables, *own_tables]))
         outcome.summed_up = True
-        outcome.figures = _figures(job.step, whole, None)  # its marks give their rows by number
+        outcome.figures = figure_making.made(job, whole)
     if job.step.transform and len(said := {group.finding for group in done.values()}) == 1:
         outcome.finding = (
             f"{said.pop()} This was done within each of {wording.count(len(done), 'level')} of {by.title}."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 
 from geopipe import limits, wording
@@ -15,33 +15,34 @@ def of_step(outcome: Outcome, where: str | None) -> str:
     opening = f"Where {' '.join(where.split())}:" if where else ""
     by_level = outcome.groups and not outcome.summed_up
     choices = _of_levels(outcome) if by_level else _of_one(outcome)
-    return _first_that_fits(wording.paragraph(opening, choice) for choice in choices)
-
-
-def _first_that_fits(choices: Iterable[str]) -> str:
-    words: list[str] = []
-    for choice in choices:
-        if len(words := choice.split(" ")) <= limits.HEADLINE_WORDS:
-            return choice
+    for said, caution in choices:
+        if _length(headline := wording.paragraph(opening, said, caution)) <= limits.HEADLINE_WORDS:
+            return headline
     # Only very long names, or a plugin's long finding, come to this.
-    return " ".join(words[: limits.HEADLINE_WORDS]) + "…"
+    kept = wording.paragraph(opening, said).split(" ")[: max(limits.HEADLINE_WORDS - _length(caution), 1)]
+    return wording.paragraph(f"{' '.join(kept)}…", caution)
 
 
-def _of_one(outcome: Outcome) -> Iterator[str]:
+def _length(text: str) -> int:
+    return len(text.split())
+
+
+def _of_one(outcome: Outcome) -> Iterator[tuple[str, str]]:
+    """From the fullest to the shortest: what was found, and what casts doubt on it."""
     answer = outcome.answer
     gists = [check.brief for check in outcome.checks if not check.passed]
     if outcome.withheld:
         estimate = _sentence(wording.capitalised(answer.estimate)) if answer else outcome.finding
-        yield wording.paragraph("No decision is given.", gists[0], estimate)
-        yield wording.paragraph("No decision is given.", gists[0])
+        yield wording.paragraph("No decision is given.", gists[0], estimate), ""
+        yield wording.paragraph("No decision is given.", gists[0]), ""
         return
     cautions = [gists, [*gists[:1], _other_checks(len(gists) - 1)]] if gists else [[]]
     for caution, test in product(cautions, (outcome.evidence, outcome.brief_evidence)):
         for said in _said(outcome, test):
-            yield wording.paragraph(said, *caution)
+            yield said, wording.paragraph(*caution)
     if gists:
         *_, said = _said(outcome, outcome.brief_evidence)
-        yield wording.paragraph(said, f"It fails {wording.count(len(gists), 'check')}.")
+        yield said, f"It fails {wording.count(len(gists), 'check')}."
 
 
 def _other_checks(count: int) -> str:
@@ -78,7 +79,7 @@ def _sentence(clause: str, *figures: str) -> str:
     return f"{clause} ({bracket})." if bracket else f"{clause}."
 
 
-def _of_levels(outcome: Outcome) -> Iterator[str]:
+def _of_levels(outcome: Outcome) -> Iterator[tuple[str, str]]:
     done = {level: group for level, group in outcome.groups.items() if group.status == "ok"}
     alike: dict[str, list[str]] = {}
     for level, group in sorted(done.items(), key=lambda item: not item[1].values.get("reject")):
@@ -86,13 +87,13 @@ def _of_levels(outcome: Outcome) -> Iterator[str]:
     doubted = [level for level, group in done.items() if not group.withheld and not all(c.passed for c in group.checks)]
     noun = wording.plural(outcome.by)
     if not any(group.test for group in done.values()):
-        yield wording.paragraph(*(f"{level}: {group.headline}" for level, group in done.items()))
+        yield wording.paragraph(*(f"{level}: {group.headline}" for level, group in done.items())), ""
     if "" not in alike:
         for most in (6, 3, 0):
             claims = [f"{claim} in {_some(levels, len(done), noun, most)}." for claim, levels in alike.items()]
             caution = f"A check fails in {_some(doubted, len(done), noun, most)}." if doubted else ""
-            yield wording.paragraph(*claims, caution)
-    yield outcome.finding
+            yield wording.paragraph(*claims), caution
+    yield outcome.finding, ""
 
 
 def _some(levels: list[str], total: int, noun: str, most: int) -> str:

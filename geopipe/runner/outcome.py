@@ -15,6 +15,7 @@ from geopipe.steps.kit.results import Check, Table, Test
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
+    from geopipe.dataset.table import Rows
     from geopipe.sources.reading import Reading
     from geopipe.steps.kit.step import Step
 
@@ -68,6 +69,11 @@ class Outcome:
         """Whether the step's own description of its method holds for any of its results."""
         return not all(part.own_method for part in self.groups.values() or [self])
 
+    def all_figures(self) -> dict[str, Figure]:
+        """With those of its levels, named as "fit.Site 2"."""
+        of_levels = {f"{name}.{level}": f for level, part in self.groups.items() for name, f in part.figures.items()}
+        return self.figures | of_levels
+
     def everywhere(self) -> list[Outcome]:
         return [self, *self.groups.values()]
 
@@ -82,6 +88,8 @@ class FinishedStep:
     stamp: str = ""  # stands for all that its result depends on
     reused: bool = False
     seconds: float = 0
+    rows: Rows | None = None  # of its table, as it found them
+    rows_from: str = ""  # the table that those rows were read into, or the step that made them
 
 
 @dataclass

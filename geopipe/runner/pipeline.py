@@ -64,12 +64,13 @@ class _Table:
     """A table between two steps, with what failed steps have left undone in it."""
 
     data: Dataset
+    rows_from: str
     unmade: validation.Promises = field(default_factory=validation.Promises)
     spoilt: dict[str, str] = field(default_factory=dict)  # columns that a failed step should have changed
     broken_by: str | None = None  # a failed step that should have changed the rows
 
     def copy(self) -> _Table:
-        return _Table(self.data, deepcopy(self.unmade), dict(self.spoilt), self.broken_by)
+        return _Table(self.data, self.rows_from, deepcopy(self.unmade), dict(self.spoilt), self.broken_by)
 
     def blocker(self, selection: Selection, whole_table: bool) -> str | None:
         """The id of a failed step that this selection needs."""
@@ -97,7 +98,7 @@ class Pipeline:
             raise RecipeError([*problems, *validation.column_problems(recipe, sources)])
         self.record = FinishedRun(recipe, sources)
         self.tables = {
-            name: _Table(executor.stamped(sources[name], source)) for name, (_, source) in recipe.tables().items()
+            name: _Table(executor.stamped(sources[name], source), name) for name, (_, source) in recipe.tables().items()
         }
 
     def run(self, on_step: Callable[[FinishedStep], None]) -> FinishedRun:
@@ -121,6 +122,7 @@ class Pipeline:
         step, table = run.step, self.tables[run.step.table_name]
         if step.into:
             table = self.tables[step.into] = table.copy()
+        run.rows, run.rows_from = table.data.rows, table.rows_from
         needs = step.needs()
         selection = select(step, needs, table.data)
         cause = table.blocker(selection, needs.whole_table) if needs.uses_data else None
@@ -165,6 +167,7 @@ class Pipeline:
             )
             run.outcome, effect = self.executor.execute(job, run)
             table.data = effects.apply(effect, table.data, run.stamp)
+            table.rows_from = table.rows_from if effect.reshaped is None else run.id
         except Refusal as refusal:
             return [refusal]
         except MemoryError:

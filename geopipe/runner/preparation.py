@@ -83,8 +83,8 @@ def prepare(job: Job, positions: Positions, outcome: Outcome, level: str = "") -
 
 def _earlier(run: FinishedStep, level: str) -> Earlier:
     outcome = run.outcome
-    of_levels = {f"{name}.{level}": f for level, group in outcome.groups.items() for name, f in group.figures.items()}
-    return Earlier(run.step, outcome.columns, outcome.groups.get(level, outcome).values, outcome.figures | of_levels)
+
+    return Earlier(run.step, outcome.columns, outcome.groups.get(level, outcome).values, outcome.all_figures())
 
 
 def _losses(job: Job, chosen: dict[str, list[Column]], positions: Positions) -> list[tuple[str, Array, bool]]:

@@ -16,6 +16,7 @@ from geopipe.dataset import selectors, units
 from geopipe.dataset.column import TEXT, Column, Labels, stack
 from geopipe.dataset.table import Dataset, Rows, Sampling
 from geopipe.errors import Refusal
+from geopipe.sources import presentation
 from geopipe.sources.cells import qualifying, tokens
 from geopipe.sources.cells.declarations import Declarations
 from geopipe.sources.cells.raw import RawTable
@@ -174,6 +175,7 @@ def _assemble(columns: list[Column], rows: Rows, source: Source, declarations: D
     finished = {c.name: declarations.finish(c, c.name == special["id"] != special["order"]) for c in columns}
     placing = {*special.values(), *(source.coordinates or ())}
     finished = qualifying.qualified(finished, declarations.specs, placing)
+    finished = presentation.presented(finished, declarations.specs)
     ids = finished[special["id"]].as_labels() if special["id"] else None
     rows = Rows(rows.numbers, ids, rows.lines, rows.files, rows.line_word)
     sampling = Sampling(

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from geopipe.dataset.variable import Scale
-from geopipe.fields import ListOf, Model, Names
+from geopipe.fields import Label, ListOf, MarkerName, Model, Names, Paint
 
 Line = Annotated[int, Field(ge=1, le=2**31)]
 Format = Literal["text", "excel", "las", "mat", "parquet", "json", "sqlite", "shapefile", "outline"]
@@ -42,8 +42,8 @@ class ColumnSpec(Model):
     """What the file does not say about a column."""
 
     from_: str | None = Field(None, alias="from", description="Its name in the file.")
-    label: str | None = Field(None, description="Its name in sentences and on axes.")
-    unit: str | UnitSpec | None = Field(None, description="Its unit, or the column that gives each row's.")
+    label: Label | None = Field(None, description="Its name in sentences and on axes: ^87^Sr, SiO~2~, *Globigerina*.")
+    unit: Label | UnitSpec | None = Field(None, description="Its unit, or the column that gives each row's.")
     scale: Scale | None = Field(None, description="Its scale of measurement.")
     levels: Names | None = Field(None, description="Its labels, in order.")
     format: str | None = Field(
@@ -59,6 +59,9 @@ class ColumnSpec(Model):
     zero: Literal["missing", "below_limit"] | None = Field(None, description="What a zero stands for.")
     sigma: int | None = Field(None, ge=1, le=2, description="For errors: 1 or 2 standard errors.")
     relative: bool | None = Field(None, description="For errors: whether they are percent of the value.")
+    digits: int | None = Field(None, ge=1, le=15, description="Significant digits to print its values with.")
+    colors: dict[str, Paint] | None = Field(None, description="Of its levels, by name, in every figure.")
+    markers: dict[str, MarkerName] | None = Field(None, description="The same for their markers.")
 
     @property
     def flag_column(self) -> str | None:

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from geopipe.dataset.table import Dataset, Rows
     from geopipe.dataset.variable import Rescaled
     from geopipe.figures.spec import Figure
-    from geopipe.steps.kit.step import Step
     from geopipe.steps.kit.structure import Structure
 
 Item = TypeVar("Item")
@@ -31,7 +30,7 @@ Item = TypeVar("Item")
 class Earlier:
     """What an earlier step found."""
 
-    step: Step
+    step: Any  # its parameters: a Step, which this module cannot import
     columns: list[str]  # the names of those that it used
     values: dict[str, Any]  # with `by`, those of the level in hand, if it has that level
     figures: dict[str, Figure]  # a level's are named as "fit.Site 2"

@@ -10,7 +10,8 @@ from pydantic import Field, field_validator
 
 from geopipe import limits
 from geopipe.errors import Key, suggest
-from geopipe.fields import Alpha, Formula, ListOf, Model, Names
+from geopipe.fields import Alpha, Formula, Label, ListOf, Model, Names
+from geopipe.steps.kit.style import Style, Styles
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
@@ -46,7 +47,7 @@ class Step(Model):
 
     type: str = Field(description="The step's registered name.")
     id: str | None = Field(None, description="Names its results, files and added columns. Default: the type.")
-    title: str | None = Field(None, description="Its heading in the report.")
+    title: Label | None = Field(None, description="Its heading in the report.")
     note: str | None = Field(None, description="Your own Markdown, shown under the heading.")
     where: Formula | None = Field(None, description="A formula: the step sees only the rows that meet it.")
     by: str | Names | None = Field(None, description="A column, or a list: repeat the step for each of their levels.")
@@ -56,6 +57,7 @@ class Step(Model):
     closure: Literal["ignore"] | None = Field(None, description="`ignore` analyses raw parts of a composition anyway.")
     alpha: Alpha | None = Field(None, description="The significance level, in place of the recipe's.")
     figures: bool | list[str] = Field(True, description="`false`, or the names of the figures to draw.")
+    style: Styles | None = Field(None, description="How its first figure looks; or the same, by the figure's name.")
     expect: dict[str, Any] = Field({}, description="What its values must be, for the run to exit with 0.")
 
     @field_validator("id")
@@ -79,6 +81,30 @@ class Step(Model):
             if name not in cls.figure_names:
                 raise ValueError(f"This step has no figure '{name}'. {suggest(str(name), cls.figure_names)}")
         return names
+
+    @field_validator("style")
+    @classmethod
+    def _styled_figures_exist(cls, style: Style | dict[str, Style] | None) -> Style | dict[str, Style] | None:
+        if not cls._has_usual_style():
+            return style
+        if style is not None and not cls.figure_names:
+            raise ValueError("This step draws no figure, so it takes no `style`.")
+        for name in style if isinstance(style, dict) else ():
+            if name not in cls.figure_names:
+                choices = [*cls.figure_names, *Style.model_fields]
+                raise ValueError(
+                    f"'{name}' is neither a figure of this step nor a key of a style. {suggest(name, choices)}"
+                )
+        return style
+
+    @classmethod
+    def _has_usual_style(cls) -> bool:
+        """A plugin may have a parameter of its own by that name."""
+        return cls.model_fields["style"].description == Step.model_fields["style"].description
+
+    @property
+    def figure_style(self) -> Style | dict[str, Style] | None:
+        return self.style if self._has_usual_style() else None
 
     @property
     def by_names(self) -> list[str]:

@@ -5,4 +5,5 @@ STEPS: dict[str, str] = {
     "histogram": "Histogram",
     "boxplot": "Boxplot",
     "pairs": "Pairs",
+    "panels": "Panels",
 }
