@@ -11,8 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from geopipe.errors import suggest
 from geopipe.figures.easel import Easel
 from geopipe.host.process import quiet
+from geopipe.recipe.model import FigureStyle
+from geopipe.report.artifacts import theme_of
 from geopipe.runner.tables import Reader
 from geopipe.session import lifecycle
 from geopipe.session.building import produce
@@ -20,6 +23,8 @@ from geopipe.session.files import FORMATS, Options, RunFiles
 from geopipe.steps.kit.step import MAIN_TABLE
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from geopipe.runner.pipeline import FinishedRun
 
 FilePath = str | os.PathLike[str]
@@ -63,6 +68,17 @@ class Run:
             frame.index = index[table.rows.numbers - 1].set_names(names)
         return frame
 
+    def figure(self, name: str) -> Figure:
+        """A new matplotlib Figure, with ordinary Axes. `name` is `id.figure`, `id` alone, or `id.figure.level`."""
+        from geopipe.figures.axes import as_matplotlib
+
+        figures = {f"{run.id}.{own}": f for run in self._record.steps for own, f in run.outcome.all_figures().items()}
+        found = name if name in figures else next((key for key in figures if key.startswith(f"{name}.")), None)
+        if found is None:
+            raise KeyError(f"There is no figure '{name}'. {suggest(name, figures)}")
+        style = self._record.recipe.settings.figures or FigureStyle()
+        return as_matplotlib(figures[found], style.width, style.dpi, theme_of(style))
+
     def __repr__(self) -> str:
         lines = [f"{found.id}: {' '.join([*found.texts(), found.error])}".strip() for found in self._product.findings]
         return "\n".join([f"{self.results['title']} ({self.status})", *lines])
@@ -72,7 +88,8 @@ class Run:
             return None
         # In a frame of its own, so that its style and the notebook's leave each other alone.
         page = html.escape(self.files["report.html"].decode().replace("<head>", '<head><base href="about:srcdoc">', 1))
-        return f'<iframe title="Report" sandbox srcdoc="{page}" style="width:100%;height:80vh;border:0"></iframe>'
+        look = "width:100%;height:80vh;border:0"
+        return f'<iframe title="Report" sandbox="allow-scripts" srcdoc="{page}" style="{look}"></iframe>'
 
 
 def run(

@@ -1,6 +1,6 @@
 #let report = json("page.json")
 #let (muted, link-color, doubt, bad) = (rgb("#59626d"), rgb("#00619a"), rgb("#8a4b00"), rgb("#a3231a"))
-#set document(title: report.title, date: none)
+#set document(title: report.title.map(run => run.at(1)).join(), date: none)
 #set page(paper: "a4", margin: (x: 25mm, y: 22mm), numbering: "1")
 #let text-width = 160mm
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
@@ -28,14 +28,13 @@
   else if node.text != "" { node.text }
 }
 #let sentence(runs) = for (kind, words) in runs {
-  if kind == "key" { raw(words) } else if kind == "whole" { box(words) } else { words }
+  if kind == "key" { raw(words) } else if kind == "whole" { box(words) }
+  else if kind == "raised" { super(words) } else if kind == "lowered" { sub(words) }
+  else if kind == "italic" { emph(words) } else { words }
 }
 #let aside(body) = text(9pt, fill: muted, body)
 #let barred(color, body) = block(stroke: (left: 1.8pt + color), inset: (left: 8pt, y: 2pt), body)
-#let mark(word) = {
-  let (ink, paper) = if word.starts-with("check") { (doubt, rgb("#fdf0db")) } else { (bad, rgb("#fce9e7")) }
-  box(fill: paper, outset: (y: 2pt), inset: (x: 3pt), radius: 1.5pt, text(8pt, ink, word))
-}
+
 // The least and the most that a column can use. Headings and long texts wrap; numbers and names do not.
 #let reach(item, index) = {
   let width(body) = measure(body).width + 0.9em.to-absolute() + 0.5pt
@@ -77,62 +76,78 @@
   } }
 })
 
-#block(below: 1em, text(19pt, weight: "bold", report.title))
+#let show-exhibits(part) = {
+  for item in part.figures {
+    block(breakable: false, above: 1.2em, below: 1.2em, width: 100%, {
+      let picture = image.with(report.files.at(item.path))
+      let width = calc.min(report.width * 1mm, 0.92 * text-width)
+      context align(center, if measure(picture(width: width)).height > 190mm { picture(height: 190mm) } else { picture(width: width) })
+      aside[#text(black)[*Figure #item.number.*] #sentence(item.caption)]
+    })
+  }
+  for item in part.tables { show-table(item) }
+}
+#let show-step(step) = {
+  heading(level: 2, [#step.number. #sentence(step.heading)])
+  prose(step.note)
+  if step.scope != "" { block(sticky: true, aside(step.scope)) }
+  for part in step.parts {
+    if part.level != () { heading(level: 3, sentence(part.level)) }
+    for words in part.paragraphs { block(sentence(words)) }
+    for words in part.cautions { barred(doubt, [#text(doubt)[*Caution.*] #sentence(words)]) }
+    if part.error != () { barred(bad, text(bad)[*Not completed.* #sentence(part.error)]) }
+    for note in part.notes { block(aside(sentence(note))) }
+    show-exhibits(part)
+  }
+}
+
+#block(below: 1em, text(19pt, weight: "bold", sentence(report.title)))
 #prose(report.description)
 
-= Findings
-#if report.banner != "" { text(bad, strong(report.banner)) }
-#enum(tight: false, ..report.steps.map(step => {
-  if step.quiet { aside(step.headlines.map(sentence).join(" ")) } else {
-    strong(step.heading)
-    for word in step.marks [ #mark(word)]
-    for line in step.headlines { linebreak(); sentence(line) }
-    for line in step.troubles { linebreak(); text(bad, sentence(line)) }
-  }
-}))
+#if report.findings.len() > 0 [
+  = Findings
+  #if report.banner != "" { text(bad, strong(report.banner)) }
+  #enum(tight: false, ..report.findings.map(finding => enum.item(finding.number, {
+    if finding.headline != () { block(sentence(finding.headline)) }
+    for line in finding.troubles { block(text(bad, sentence(line))) }
+  })))
+]
+
+#if report.steps.len() > 0 [
+  = Results
+  #for step in report.steps { show-step(step) }
+]
 
 #if report.data != none [
   = Data
   #report.data.summary
 
   #for file in report.data.files { block(aside[*#file.name*: #file.how \ SHA-256 #text(7.5pt, raw(file.sha256))]) }
-  #for comment in report.data.comments { block(sticky: true, aside[#comment.title:]); raw(comment.text, block: true) }
+  #for comment in report.data.comments { block(sticky: true, aside[#sentence(comment.title):]); raw(comment.text, block: true) }
   #for item in report.data.tables { show-table(item) }
 ]
 
-= Analysis
-#for step in report.steps {
-  heading(level: 2, [#step.number. #step.heading #text(9pt, fill: muted, weight: "regular", raw(step.id))])
-  prose(step.note)
-  if step.scope != "" { block(sticky: true, aside(step.scope)) }
-  for (index, part) in step.parts.enumerate() {
-    if part.level != "" { heading(level: 3, part.level) }
-    if part.null != "" { block(sticky: true, text(muted)[H#sub[0]: #part.null. \ H#sub[1]: #part.alternative.]) }
-    if part.conclusion != () { if step.transform { block(sentence(part.conclusion)) } else { barred(link-color, sentence(part.conclusion)) } }
-    if part.error != () { barred(bad, text(bad)[*Not completed.* #sentence(part.error)]) }
-    for note in part.notes { block(aside(sentence(note))) }
-    for item in part.figures {
-      block(breakable: false, above: 1.2em, below: 1.2em, {
-        let picture = image.with(report.files.at(item.path))
-        layout(room => {
-          let tall = measure(picture(width: 0.88 * room.width)).height > 190mm
-          align(center, if tall { picture(height: 190mm) } else { picture(width: 88%) })
-        })
-        aside[#text(black)[*Figure #item.number.*] #sentence(item.caption)]
-      })
-    }
-    if index == 0 { for item in step.tables { show-table(item) } }
-    for check in part.checks {
-      let label = if check.passed { check.name } else { check.name + " (failed)" }
-      block(spacing: 0.6em, text(9pt, fill: if check.passed { muted } else { doubt })[*#label.* #sentence(check.message)])
-    }
-  }
-}
+#if report.preparation.len() > 0 [
+  = Preparation
+  #for step in report.preparation { show-step(step) }
+]
 
 = Methods
 #sentence(report.methods)
 
 #for reference in report.references { par(hanging-indent: 1.5em, text(9.5pt, reference)) }
+
+#let checked = (report.steps + report.preparation).filter(step => step.diagnostics.len() > 0)
+#if checked.len() > 0 [= Checks and diagnostics]
+#for step in checked {
+  heading(level: 2, [For #step.number. #sentence(step.heading)])
+  for part in step.diagnostics {
+    if part.level != () { heading(level: 3, sentence(part.level)) }
+    if part.null != () { block(aside[H#sub[0]: #sentence(part.null). \ H#sub[1]: #sentence(part.alternative).]) }
+    for check in part.checks { block(spacing: 0.6em, aside[*#check.name.* #sentence(check.message)]) }
+    show-exhibits(part)
+  }
+}
 
 = Recipe
 #if report.params.len() > 0 { aside[Run with #report.params.join("; ").] }

@@ -48,7 +48,7 @@ def hostile(cli, project):
         "data": {"path": "t.csv", "columns": {"y": {"unit": SCRIPT}}},
     }
     (project / "r.yaml").write_text(json.dumps(recipe | {"steps": steps}, ensure_ascii=False), encoding="utf-8")
-    done = cli("run", "r.yaml", "-o", "out", "--format", "html,md,pdf", "--junit", "junit.xml")
+    done = cli("run", "r.yaml", "-o", "out", "--format", "html,md,pdf,docx", "--junit", "junit.xml")
     assert done.status == 1, done.err
     assert "\x1b" not in done.out
     return project / "out"
@@ -64,7 +64,8 @@ def elements(page):
 
 def test_text_stays_text_in_every_file(hostile):
     html, markdown = ((hostile / name).read_text(encoding="utf-8") for name in ("report.html", "report.md"))
-    for page in (html, MarkdownIt("commonmark").enable("table").render(markdown)):
+    assert html.count("<script>") == 1
+    for page in (html.rpartition("<script>")[0], MarkdownIt("commonmark").enable("table").render(markdown)):
         for tag, attributes in elements(page):
             assert tag != "script"
             assert attributes.get("src", "data:").startswith(("data:", "figures/"))
@@ -132,12 +133,12 @@ def test_the_mud_report_says_what_the_lecture_should_have():
     for name in ("report.html", "report.md"):
         page = done.files[name].decode()
         for words in (
-            "-2.68 g/100 g per ft (95% interval -4.05 to -1.32)",
+            "by 2.68 g/100 g per ft (95% interval 1.32 to 4.05; ",
             "F(1, 6) = 23.07, p = 0.003",
             "The trend is not straight",
         ):
             assert words in page
-        assert re.findall(r"(?:<h2>|\n## )(\w+)", page) == ["Findings", "Data", "Analysis", "Methods", "Recipe"]
+        assert re.findall(r"(?:<h2[^>]*>|\n## )(\w+)", page)[:4] == ["Findings", "Results", "Data", "Methods"]
     assert "srcdoc=" in done._repr_html_()
 
 
@@ -158,8 +159,8 @@ def test_statistics_stay_on_one_line_and_can_still_be_searched_for():
     [
         ([5.006, 5.8433333], ["5.01", "5.84"]),
         ([0.70449, 12.5], ["0.70449", "12.5"]),
-        ([-0.0075312345, 0.52212345], ["-0.008", "0.522"]),
-        ([-0.000012345678, 0.52212345], ["-0.0000123", "0.522"]),
+        ([-0.0075312345, 0.52212345], ["−0.008", "0.522"]),
+        ([-0.000012345678, 0.52212345], ["−0.0000123", "0.522"]),
     ],
 )
 def test_a_column_is_rounded_in_one_way(cells, shown):
@@ -229,8 +230,13 @@ def test_a_template_can_extend_ours_but_not_leave_its_sandbox(cli, project):
     assert cli("run", "core.yaml", "-o", "out", "--templates", "mine").status == 0
     page = (project / "out" / "report.html").read_text(encoding="utf-8")
     assert "<footer>n is 6</footer>" in page
-    assert "<h2>Findings</h2>" in page
-    for attempt in ("{{ embed.__globals__ }}", "{{ ''.__class__.__mro__ }}", "{% include '../core.csv' %}", "{% if %}"):
+    assert ">Findings</h2>" in page
+    for attempt in (
+        "{{ results.get.__self__.__class__ }}",
+        "{{ ''.__class__.__mro__ }}",
+        "{% include '../core.csv' %}",
+        "{% if %}",
+    ):
         template.write_text(f"\n{attempt}")
         done = cli("run", "core.yaml", "-o", "out", "--templates", "mine")
         assert done.status == 2

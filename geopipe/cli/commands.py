@@ -51,7 +51,6 @@ def run(
     """Run a recipe or a pack, write its report, and print its conclusions."""
     if (data or watch) if each else (jobs or scheduler):
         raise click.UsageError("--each goes with --jobs and --scheduler, but not with --data or --watch.")
-    # Started before anything is imported, so that matplotlib loads meanwhile.
     with closing(easel.Easel() if each or watch else easel.ProcessEasel()) as drawer:
         from geopipe.cli.running import Request
         from geopipe.session.files import Options

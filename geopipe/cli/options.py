@@ -25,8 +25,8 @@ def _params(_context: click.Context, _option: click.Parameter, settings: tuple[s
 
 def _formats(_context: click.Context, _option: click.Parameter, text: str) -> tuple[str, ...]:
     formats = tuple(name.strip().lower() for name in text.split(","))
-    if not set(formats) <= {"html", "md", "pdf"}:
-        raise click.BadParameter("Choose from html, md and pdf, separated by commas.")
+    if not set(formats) <= {"html", "md", "pdf", "docx"}:
+        raise click.BadParameter("Choose from html, md, pdf and docx, separated by commas.")
     return formats
 
 
@@ -45,7 +45,7 @@ formats = click.option(
     "formats",
     default="html,md",
     callback=_formats,
-    metavar="html,md,pdf",
+    metavar="html,md,pdf,docx",
     help="The reports to write. Default: html,md.",
 )
 templates = click.option(

@@ -1,49 +1,67 @@
-"""Everything that a report shows, as plain text in order, for the HTML, Markdown and PDF templates alike."""
+"""Everything that a report shows, as plain text in order, for HTML, Markdown, PDF and Word alike."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from geopipe import limits, wording
+from geopipe import wording
 from geopipe.host import versions
-from geopipe.report import data_section
+from geopipe.report import data_section, sections
 from geopipe.report.artifacts import Artifacts
-from geopipe.report.previews import preview
-from geopipe.report.summaries import StepSummary, in_brief
-from geopipe.runner.outcome import FinishedStep, Outcome
+from geopipe.report.summaries import StepSummary
+from geopipe.runner.outcome import FinishedStep
 from geopipe.runner.pipeline import FinishedRun
-from geopipe.steps.kit.step import Step
 
 LONGEST_RECIPE = 60_000
-CHECK_TITLES = {"mswd": "MSWD"}
 
 
 def page(record: FinishedRun, results: dict[str, Any], artifacts: Artifacts) -> dict[str, Any]:
+    """`steps` are those with a result or a figure to show, and `preparation` the rest."""
     recipe = record.recipe
-    findings = [StepSummary(*pair) for pair in results["steps"].items()]
-
-    steps = [_step(run, found, artifacts) for run, found in zip(record.steps, findings, strict=True)]
+    summaries = [StepSummary(*pair) for pair in results["steps"].items()]
+    every = [sections.section(run, artifacts) for run in record.steps]
+    steps = [section for section, run in zip(every, record.steps, strict=True) if not run.step.transform]
+    preparation = [section for section, run in zip(every, record.steps, strict=True) if run.step.transform]
     data = data_section.section(record, results, artifacts)
-    for number, step in enumerate(steps, 1):
-        step["number"] = number
-    parts = [part for step in steps for part in step["parts"]]
-    tables = [*(data["tables"] if data else ()), *(table for step in steps for table in step["tables"])]
-    for items in ([figure for part in parts for figure in part["figures"]], tables):
-        for number, item in enumerate(items, 1):
-            item["number"] = number
+    _number(steps, data, preparation)
     text, hidden = recipe.public_text(), recipe.private_params()
+    if len(text) > LONGEST_RECIPE:
+        text = f"{text[:LONGEST_RECIPE]}\n# … the whole is in recipe.resolved.yaml"
     return {
         "title": recipe.title,
         "description": recipe.settings.description or "",
         "status": record.status,
-        "banner": _banner(findings),
-        "data": data,
+        "banner": _banner(summaries),
+        "findings": [*filter(None, map(_finding, record.steps, summaries, every))],
         "steps": steps,
+        "data": data,
+        "preparation": preparation,
         "methods": _methods(record),
         "references": _references(record),
-        "recipe": text[:LONGEST_RECIPE] + "\n# … the whole is in recipe.resolved.yaml" * (len(text) > LONGEST_RECIPE),
+        "recipe": text,
         "params": [f"{name} = {value}"[:200] for name, value in recipe.settings.params.items() if name not in hidden],
     }
+
+
+def figures_of(page: dict[str, Any]) -> list[dict[str, Any]]:
+    """Those of the results first, and then the diagnostics."""
+    steps = [*page["steps"], *page["preparation"]]
+    return [
+        figure for key in ("parts", "diagnostics") for step in steps for part in step[key] for figure in part["figures"]
+    ]
+
+
+def _number(steps: list[dict[str, Any]], data: dict[str, Any] | None, preparation: list[dict[str, Any]]) -> None:
+    """Diagnostics are counted apart, as D1, D2, so that the rest has no gaps when they are folded away."""
+    for number, step in enumerate([*steps, *preparation], 1):
+        step["number"] = number
+    shown = [*(part for step in steps for part in step["parts"]), data or {}]
+    shown += [part for step in preparation for part in step["parts"]]
+    folded = [part for step in (*steps, *preparation) for part in step["diagnostics"]]
+    for prefix, parts in (("", shown), ("D", folded)):
+        for kind in ("figures", "tables"):
+            for number, item in enumerate((item for part in parts for item in part.get(kind, ())), 1):
+                item["number"] = f"{prefix}{number}"
 
 
 def _banner(findings: list[StepSummary]) -> str:
@@ -55,75 +73,19 @@ def _banner(findings: list[StepSummary]) -> str:
     return f"{wording.listing(parts)}." if parts else ""
 
 
-def _step(run: FinishedStep, found: StepSummary, artifacts: Artifacts) -> dict[str, Any]:
-    outcome = run.outcome
-    levels = [(level, group) for level, group in outcome.groups.items() if group.figures]
-    levels = (
-        list(outcome.groups.items())[: limits.DRAWN_LEVELS]
-        if len(outcome.groups) <= limits.DRAWN_LEVELS or not levels
-        else levels
-    )
-    if run.step.transform and len({group.conclusion for _, group in levels}) == 1:
-        levels = []  # the step's own sentence says it all
-    if not run.step.drawn_levels and len(levels) < len(outcome.groups):
-        levels = []  # its own table has them all, and the first few are no more important than the rest
-    hidden = [f"{len(levels)} of {len(outcome.groups):,} levels follow; results.json holds them all."]
-    first = _part(run, None, outcome, artifacts)
-    others = [_part(run, level, group, artifacts) | {"level": f"{outcome.by}: {level}"} for level, group in levels]
-    first["notes"] = [*first["notes"], *hidden * (0 < len(levels) < len(outcome.groups))]
+def _finding(run: FinishedStep, summary: StepSummary, section: dict[str, Any]) -> dict[str, Any] | None:
+    """None for a step that only prepares, draws or writes, unless it went wrong."""
+    headline = "" if run.step.transform or run.step.draws_only else run.outcome.headline
+    troubles = [*filter(None, [*summary.unmet(), summary.error])]
+    if not (headline or troubles):
+        return None
     return {
         "id": run.id,
-        "heading": found.heading,
-        "note": run.step.note or "",
-        "scope": _scope(run.step),
-        "quiet": bool(run.step.transform and not found.marks() and not run.step.title),
-        "transform": bool(run.step.transform),
-        "headlines": in_brief(
-            [(level, part.headline) for level, part in [("", outcome), *outcome.groups.items()]], run.step.transform
-        ),
-        "troubles": list(filter(None, [*found.unmet(), found.error])),
-        "marks": found.marks(),
-        "parts": [first, *others],
-        "tables": [preview(table, path, run.alpha) for path, table in artifacts.tables[run.id]],
-    }
-
-
-def _scope(step: Step) -> str:
-    return wording.paragraph(
-        f"From the table {step.table}." if step.table else "",
-        f"Only rows where {step.where}." if step.where else "",
-        f"The result is the table {step.into}." if step.into else "",
-    )
-
-
-def _part(run: FinishedStep, level: str | None, outcome: Outcome, artifacts: Artifacts) -> dict[str, Any]:
-    figures = artifacts.figures.get((run.id, level), [])
-    return {
-        "level": "",
-        "error": outcome.error,
-        "null": outcome.test.null if outcome.test else "",
-        "alternative": outcome.test.alternative if outcome.test else "",
-        # A plot's conclusion may be no more than its caption.
-        "conclusion": "" if any(outcome.conclusion == caption for _, caption in figures) else outcome.conclusion,
-        "notes": outcome.notes,
-        "figures": [{"path": path, "caption": caption} for path, caption in figures],
-        "checks": [
-            {
-                "name": CHECK_TITLES.get(check.name, check.name.replace("_", " ").capitalize()),
-                "passed": bool(check.passed),
-                "message": check.message,
-            }
-            for check in outcome.checks
-            if check.name != "isometry" or not check.passed  # it would puzzle anyone who took no log-ratios
-        ]
-        + [
-            {
-                "name": "Expectation",
-                "passed": wish.met,
-                "message": f"`{wish.name}` should be {wish.wanted}, {'and' if wish.met else 'but'} is {wish.found}.",
-            }
-            for wish in outcome.expectations
-        ],
+        "number": section["number"],
+        "heading": section["heading"],
+        "headline": headline,
+        "troubles": troubles,
+        "doubtful": any(not check.passed for part in run.outcome.everywhere() for check in part.checks),
     }
 
 

@@ -15,16 +15,11 @@ from geopipe.host import bundled
 from geopipe.report import text
 from geopipe.wording import marks
 
+# Keys of the page.
 SENTENCES = {
-    "caption",
-    "conclusion",
-    "error",
-    "headlines",
-    "message",
-    "methods",
-    "notes",
-    "troubles",
-}  # keys of the page
+    "alternative", "caption", "cautions", "error", "heading", "headline", "level", "message", "methods", "notes",
+    "null", "paragraphs", "title", "troubles",
+}  # fmt: skip
 
 
 def require_typst() -> None:
@@ -56,11 +51,11 @@ def _printable(value: Any, is_sentence: bool = False) -> Any:
     return [(run.kind, text.printable(run.text)) for run in marks.runs(value)] if is_sentence else text.printable(value)
 
 
-def render(page: Mapping[str, Any], figures: Mapping[str, bytes]) -> bytes:
+def render(page: Mapping[str, Any], figures: Mapping[str, bytes], width_mm: float) -> bytes:
     import typst
 
-    steps = [step | {"note": _prose(step["note"])} for step in page["steps"]]
-    content = _printable({**page, "description": _prose(page["description"]), "steps": steps})
+    steps = {key: [step | {"note": _prose(step["note"])} for step in page[key]] for key in ("steps", "preparation")}
+    content = _printable({**page, "description": _prose(page["description"]), **steps})
 
     with tempfile.TemporaryDirectory(prefix="geopipe-") as scratch:
         root = Path(scratch)
@@ -68,6 +63,6 @@ def render(page: Mapping[str, Any], figures: Mapping[str, bytes]) -> bytes:
         numbers = {path: f"{number}.svg" for number, path in enumerate(figures) if path.endswith(".svg")}
         for path, name in numbers.items():
             (root / name).write_bytes(figures[path])
-        (root / "page.json").write_text(json.dumps(content | {"files": numbers}), encoding="utf-8")
+        (root / "page.json").write_text(json.dumps(content | {"files": numbers, "width": width_mm}), encoding="utf-8")
         shutil.copyfile(bundled.folder("templates") / "report.typ", root / "report.typ")
         return bytes(typst.compile(str(root / "report.typ"), root=scratch))

@@ -22,7 +22,7 @@ MOST_ROWS = 400  # of a table that asks to be shown whole
 SHOWN_COLUMNS = 14
 LONGEST_CELL = 160
 NOTHING = "–"
-QUANTITY = re.compile(r"[<>≤≥]? ?-?\d[\d.,]*|–")
+QUANTITY = re.compile(r"[<>≤≥]? ?[-−]?\d[\d.,]*|–")
 
 
 def preview(table: Table, path: str, alpha: float = 0.05) -> dict[str, Any]:
@@ -58,19 +58,23 @@ def _head(cells: Any, count: int) -> list[Any]:
 def formatted(table: Table, heading: str, cells: list[Any], alpha: float = 0.05) -> list[str]:
     errors = table.errors.get(heading)
     write = _writer([cell for cell in cells if isinstance(cell, float) and math.isfinite(cell)])
+    if isinstance(column := table.columns[heading], Column) and column.digits:
+        write = partial(wording.number, digits=column.digits)
 
     def text(row: int, cell: Any) -> str:
         if cell is None or cell != cell or cell == "":
             return NOTHING
         if isinstance(cell, bool):
             return "yes" if cell else "no"
+        if isinstance(cell, int):
+            return wording.signed(str(cell))
         if not isinstance(cell, float):
             return str(cell) if len(str(cell)) <= LONGEST_CELL else str(cell)[:LONGEST_CELL] + "…"
         if heading in table.p_values:
             return wording.p_number(cell, alpha)
         if errors is not None and (error := errors[row]) and math.isfinite(error):
             return wording.rounded(cell, float(error))
-        return write(cell) if math.isfinite(cell) else wording.number(cell)
+        return wording.signed(write(cell)) if math.isfinite(cell) else wording.number(cell)
 
     return [text(row, cell) for row, cell in enumerate(cells)]
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import base64
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,6 @@ from markupsafe import Markup
 from geopipe.errors import Problem, RecipeError
 from geopipe.host import bundled
 from geopipe.report import text
-
-EMBEDDED_BYTES = 3_200_000  # with base64's third on top, this keeps a page under 5 MB
 
 
 def _finish_html(value: Any) -> Any:
@@ -45,6 +42,8 @@ def _environment(form: str, custom: Path | None) -> jinja2.Environment:
     environment.filters["prose"] = lambda source: Markup(prose(source))
     sentence = text.sentence_html if form == "html" else text.sentence_markdown
     environment.filters["sentence"] = lambda source: Markup(sentence(source))
+    label = text.label_html if form == "html" else text.label_markdown
+    environment.filters["label"] = lambda source: Markup(label(source))
     environment.filters["fenced"] = lambda source, language="": Markup(text.fenced(source, language))
     return environment
 
@@ -69,22 +68,3 @@ def render(name: str, context: Mapping[str, Any], custom: Path | None = None) ->
         place = (frames[-1].filename, frames[-1].lineno or 1, 1) if frames else (str(custom), 0, 0)
         hint = f' To extend ours, write {{% extends "geopipe/{name}.j2" %}}.' * isinstance(error, RecursionError)
         raise RecipeError([Problem(f"The template fails: {type(error).__name__}: {error}.{hint}", *place)]) from None
-
-
-def prepare(name: str) -> None:
-    """Compile our template now, while the figures are still being drawn."""
-    _own_environment(name.rpartition(".")[2]).get_template(f"{name}.j2")
-
-
-def embedder(figures: Mapping[str, bytes]) -> Callable[[str], Markup]:
-    """Gives a figure as a data address, or "" once the page is full."""
-    room = EMBEDDED_BYTES
-
-    def embed(path: str) -> Markup:
-        nonlocal room
-        if len(figures[path]) > room:
-            return Markup()
-        room -= len(figures[path])
-        return Markup(f"data:image/svg+xml;base64,{base64.b64encode(figures[path]).decode()}")
-
-    return embed

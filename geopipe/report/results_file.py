@@ -10,7 +10,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset.column import ABOVE, BELOW, STRAY, Column
 from geopipe.report.artifacts import Artifacts
-from geopipe.runner.outcome import FinishedStep, Outcome
+from geopipe.runner.outcome import FinishedStep, Outcome, as_json
 from geopipe.runner.pipeline import FinishedRun
 from geopipe.runner.tables import Loaded
 from geopipe.sources.spec import Source
@@ -43,7 +43,7 @@ def results(record: FinishedRun, artifacts: Artifacts) -> dict[str, Any]:
     main = tables.pop(MAIN_TABLE)
     return {
         "format": FORMAT,
-        "title": record.recipe.title,
+        "title": wording.plain(record.recipe.title),
         "status": record.status,
         "data": main,
         **({"tables": tables} if tables else {}),
@@ -57,7 +57,8 @@ def _table(loaded: Loaded, source: Source) -> dict[str, Any]:
         "rows": len(loaded.data),
         "files": [{"name": r.name, "sha256": r.sha256, "rows": r.rows} for r in loaded.readings],
         "columns": {
-            name: {"scale": declared.get(name) or column.scale, "unit": column.unit} | cell_counts(column)
+            name: {"scale": declared.get(name) or column.scale, "unit": column.unit and wording.plain(column.unit)}
+            | cell_counts(column)
             for name, column in loaded.data.columns.items()
         },
     }
@@ -67,7 +68,7 @@ def _step(run: FinishedStep, artifacts: Artifacts) -> dict[str, Any]:
     groups = run.outcome.groups
     entry = {
         "type": run.step.type,
-        "title": heading(run),
+        "title": wording.plain(heading(run)),
         "transform": bool(run.step.transform),
         "alpha": run.alpha,
     } | _outcome(run.outcome)
@@ -95,9 +96,9 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
         "headline": wording.plain(outcome.headline),
     }
     optional = {
-        "hypotheses": outcome.test and {"null": outcome.test.null, "alternative": outcome.test.alternative},
+        "hypotheses": outcome.test and as_json({"null": outcome.test.null, "alternative": outcome.test.alternative}),
         "notes": list(map(wording.plain, outcome.notes)),
         "expectations": [asdict(expectation) for expectation in outcome.expectations],
-        "error": outcome.error,
+        "error": wording.plain(outcome.error),
     }
     return entry | {key: value for key, value in optional.items() if value}

@@ -1,4 +1,4 @@
-"""Each step in brief, for the list of findings, the terminal and CI."""
+"""Each step in brief, for the terminal and CI."""
 
 from __future__ import annotations
 
@@ -35,7 +35,8 @@ class StepSummary:
     def texts(self, key: str = "conclusion") -> list[str]:
         """Its conclusion or its headline, then that of each level if there are few."""
         parts = self._parts()
-        return in_brief([(level, part[key]) for level, part in parts], self.record["transform"])
+        few = parts if len(parts) <= LEVELS_IN_BRIEF + 1 and not self.record["transform"] else parts[:1]
+        return [f"{level}: {part[key]}" if level else part[key] for level, part in few if part[key]]
 
     def marks(self) -> list[str]:
         status = {"failed": ["failed"], "skipped": ["skipped"], "unexpected": ["expectation not met"]}
@@ -54,9 +55,3 @@ class StepSummary:
                 if not wish["met"]:
                     opening = f"In {level}, expected" if level else "Expected"
                     yield f"{opening} {wish['name']} to be {wish['wanted']}, but it is {wish['found']}."
-
-
-def in_brief(texts: list[tuple[str, str]], transform: bool) -> list[str]:
-    """A step's own text, which comes first, and then each level's under its name if there are few."""
-    few = texts if len(texts) <= LEVELS_IN_BRIEF + 1 and not transform else texts[:1]
-    return [f"{level}: {text}" if level else text for level, text in few if text]

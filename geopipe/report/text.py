@@ -16,9 +16,8 @@ CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|[-+=]|$)|(?<=^\d)[.)](?=\s)")
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 JUST_A_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)?([eE][-+]?\d+)?")
-
-
-HTML_RUNS = {"text": "{}", "key": "<code>{}</code>", "whole": '<span class="whole">{}</span>'}
+LOOKS = {"raised": "<sup>{}</sup>", "lowered": "<sub>{}</sub>", "italic": "<i>{}</i>"}
+HTML_RUNS = LOOKS | {"text": "{}", "key": "<code>{}</code>", "whole": '<span class="whole">{}</span>'}
 
 
 def printable(text: str) -> str:
@@ -44,10 +43,24 @@ def sentence_html(text: str) -> str:
     return f'<span data-text="{escape(printable(text))}">{marked}</span>'
 
 
+def label_html(text: str) -> str:
+    return "".join(HTML_RUNS[run.kind].format(escape(printable(run.text))) for run in marks.looks(text))
+
+
 def sentence_markdown(text: str) -> str:
     """Keys as code."""
-    runs = marks.runs(" ".join(f"{text}".split()))
-    return "".join(f"`{run.text}`" if run.kind == "key" else _escaped(printable(run.text)) for run in runs)
+    return _markdown_runs(marks.runs(" ".join(f"{text}".split())))
+
+
+def label_markdown(text: str) -> str:
+    return _markdown_runs(marks.looks(" ".join(text.split())))
+
+
+def _markdown_runs(runs: list[marks.Run]) -> str:
+    return "".join(
+        f"`{run.text}`" if run.kind == "key" else LOOKS.get(run.kind, "{}").format(_escaped(printable(run.text)))
+        for run in runs
+    )
 
 
 def authors_markdown(text: str) -> str:

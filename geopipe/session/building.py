@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
 from pydantic_core import to_json
 
+from geopipe.errors import RecipeError, suggest
 from geopipe.figures.easel import Easel
 from geopipe.recipe import document
 from geopipe.recipe.model import FigureStyle, Recipe
-from geopipe.report import page, pdf, rendering, results_file
+from geopipe.report import exploring, page, pdf, rendering, results_file
 from geopipe.report.artifacts import Artifacts
 from geopipe.runner.pipeline import Executor, FinishedRun, Pipeline
 from geopipe.runner.tables import Reader
@@ -17,33 +23,38 @@ from geopipe.session.files import Options, RunFiles
 def produce(
     recipe: Recipe, options: Options, easel: Easel, reader: Reader | None = None
 ) -> tuple[RunFiles, FinishedRun]:
+    style = recipe.settings.figures or FigureStyle()
     if "pdf" in options.formats:
         pdf.require_typst()
+    if "docx" in options.formats or set(style.formats) - {"svg"}:
+        easel.warm_up()
+        require_font(recipe)
     executor = Executor()
     if options.cache:
         from geopipe.session.cache.steps import CachingEasel, CachingExecutor
         from geopipe.session.cache.store import Store
 
         executor, easel = CachingExecutor(Store()), CachingEasel(easel, Store())
-    artifacts = Artifacts(easel, recipe.settings.figures or FigureStyle())
+    artifacts = Artifacts(easel, style)
     record = Pipeline(recipe, reader or Reader(), executor).run(artifacts.add_step)
     results = results_file.results(record, artifacts)
-    context = {"results": results, "page": page.page(record, results, artifacts)}
+    content = page.page(record, results, artifacts)
+    context = {"results": results, "page": content}
     files = {
         "results.json": to_json(results, indent=1, inf_nan_mode="null") + b"\n",
         "recipe.resolved.yaml": document.dump(recipe.resolved()).encode(errors="replace"),
     }
+    figures = {path: drawing() for path, drawing in artifacts.drawings.items()}
     if "md" in options.formats:
         files["report.md"] = rendering.render("report.md", context, options.templates)
     if "html" in options.formats:
-        rendering.prepare("report.html")
-    figures = {path: drawing() for path, drawing in artifacts.drawings.items()}
-    if "html" in options.formats:
-        files["report.html"] = rendering.render(
-            "report.html", context | {"embed": rendering.embedder(figures)}, options.templates
-        )
+        files["report.html"] = _html(record, context, artifacts, figures, options.templates)
     if "pdf" in options.formats:
-        files["report.pdf"] = pdf.render(context["page"], figures)
+        files["report.pdf"] = pdf.render(content, figures, style.width)
+    if "docx" in options.formats:
+        from geopipe.report import word
+
+        files["report.docx"] = word.render(content, artifacts, figures)
     product = RunFiles(
         files | figures | artifacts.table_files,
         record.problems,
@@ -53,3 +64,29 @@ def produce(
     )
     product.results = results
     return product, record
+
+
+def require_font(recipe: Recipe) -> None:
+    """An SVG only names its font, but PNG and PDF hold it, and would silently be set in another."""
+    if font := recipe.settings.figures and recipe.settings.figures.font:
+        from geopipe.figures.sheet import installed
+
+        if font.casefold() not in map(str.casefold, installed()):
+            message = f"The font '{font}' is not installed here. {suggest(font, installed())}"
+            raise RecipeError([*recipe.problems, recipe.document.problem(message, ("figures", "font"))])
+
+
+def _html(
+    record: FinishedRun, context: dict[str, Any], artifacts: Artifacts, files: Mapping[str, bytes], custom: Path | None
+) -> bytes:
+    """Set first without its figures, to learn how much room they have."""
+    script, script_hash = exploring.script()
+    context = context | {"script": script, "script_hash": script_hash}
+    bare = rendering.render(
+        "report.html", context | {"figures": defaultdict(exploring.Embedded), "specimens": ""}, custom
+    )
+    paths = [figure["path"] for figure in page.figures_of(context["page"])]
+    if not paths:
+        return bare
+    filled = exploring.Explorer(record.steps, artifacts, len(bare)).context(paths, files)
+    return rendering.render("report.html", context | filled, custom)

@@ -12,7 +12,7 @@ from geopipe.errors import Problem
 from geopipe.report.summaries import StepSummary
 
 EXIT_STATUS = {"ok": 0, "unexpected": 1, "failed": 2}
-FORMATS = ("html", "md", "pdf")
+FORMATS = ("html", "md", "pdf", "docx")
 
 
 @dataclass(frozen=True)

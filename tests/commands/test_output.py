@@ -96,7 +96,8 @@ def test_a_stopped_run_leaves_the_last_output_and_no_child(cli, project, stop, o
     edit(
         project / "core.yaml",
         "steps:\n",
-        "steps:\n" + "".join(f"  - {{id: s{n}, type: regression, x: depth, y: water}}\n" for n in range(600)),
+        "figures: {formats: png}\nsteps:\n"
+        + "".join(f"  - {{id: s{n}, type: regression, x: depth, y: water}}\n" for n in range(600)),
     )
     command = [*COMMAND, "run", "core.yaml", "-o", "out", "--no-cache", *options]
     with psutil.Popen(

@@ -77,6 +77,9 @@ class CachingEasel(Easel):
     def __init__(self, easel: Easel, store: Store) -> None:
         self.easel, self.store = easel, store
 
+    def warm_up(self) -> None:
+        self.easel.warm_up()
+
     def submit(self, figure: Figure, form: str, width_mm: float, dpi: int, theme: Theme) -> Drawing:
         encoder = codec.Encoder()
         try:

@@ -83,7 +83,9 @@ def write(title: str, steps: list[str], entries: list[Entry], out: Path, options
     shown = _shown(columns, steps)
     summary = Table("", "", columns, p_values=[heading for heading in shown if heading.endswith(".p")])
     texts = [previews.formatted(summary, heading, columns[heading][:SHOWN_FILES]) for heading in ("rows", *shown)]
-    report = next((f"report.{form}" for form in ("html", "pdf", "md") if form in options.formats), "results.json")
+    report = next(
+        (f"report.{form}" for form in ("html", "pdf", "docx", "md") if form in options.formats), "results.json"
+    )
     listed = [
         {
             "name": entry.name,
