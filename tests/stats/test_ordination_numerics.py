@@ -86,7 +86,7 @@ def test_lle_and_trustworthiness_match_scikit_learn():
     theirs = manifold.LocallyLinearEmbedding(n_neighbors=12, eigen_solver="dense").fit_transform(points)
     assert_allclose(np.abs(found.places / np.sqrt(699)), np.abs(theirs), atol=1e-5)
     expected = manifold.trustworthiness(points, points[:, :2], n_neighbors=12)
-    assert embeddings.trustworthiness(points, points[:, :2], 12) == pytest.approx(expected, abs=1e-12)
+    assert embeddings.trustworthiness(points, [points[:, :2], points], 12) == pytest.approx([expected, 1], abs=1e-12)
 
 
 def test_gradient_of_kruskal_stress():
@@ -94,6 +94,16 @@ def test_gradient_of_kruskal_stress():
     places = rng().normal(size=(12, 2))
     numeric = approx_fprime(places.ravel(), lambda flat: stress(flat.reshape(12, 2))[0])
     assert_allclose(stress(places)[1].ravel(), numeric, atol=1e-6)
+
+
+@pytest.mark.parametrize("decimals", [1, 6])
+def test_pooled_stress_is_close_to_the_exact_with_or_without_ties(decimals):
+    points = rng().normal(size=(220, 3))
+    dissimilarities = np.minimum(pdist(points), 3).round(decimals)
+    exact = nmds.Stress(dissimilarities)
+    (stress, gradient), (pooled, its_gradient) = exact(points[:, :2]), nmds.PooledStress(exact)(points[:, :2])
+    assert pooled == pytest.approx(stress, rel=0.002)
+    assert_allclose(its_gradient, gradient, atol=0.01 * np.abs(gradient).max())
 
 
 def test_nmds_treats_ties_as_vegan_does():

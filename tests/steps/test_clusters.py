@@ -237,3 +237,11 @@ def test_the_bundled_irises():
     done = geopipe.run(RECIPES / "irises.yaml", formats=())
     assert done.status == "ok"
     assert done.steps["natural"]["values"]["sizes"] == [100, 50]
+
+
+def test_a_long_table_gets_the_same_clusters_whichever_other_counts_are_tried():
+    rng = np.random.default_rng(3)
+    points = rng.normal(size=(21_000, 2)) + 4 * np.eye(3, 2)[np.arange(21_000) % 3]
+    step = {"type": "kmeans", "columns": ["a", "b"], "starts": 3}
+    several, one = (last(dict(zip("ab", points.T, strict=True)), step | {"k": k})["values"] for k in ([2, 3, 4], 3))
+    assert (several["k"], several["sizes"], several["inertia"]) == (3, one["sizes"], one["inertia"])

@@ -81,8 +81,26 @@ def kmeans(cloud: Cloud, k: int, starts: int, rng: Generator) -> Solution:
         if len(cloud) <= MOST_ROWS_TRANSFERRED:
             tries = (_transfer(cloud, solution) for solution in tries)
     else:
-        tries = [_settle(cloud, _winner(cloud, _promising(cloud.sample(rng), k, starts, rng)), TOLERANCE)]
-    best = min(tries, key=lambda solution: solution.inertia)
+        return refined(cloud, promising(cloud, k, starts, rng))
+    return _numbered(min(tries, key=lambda solution: solution.inertia))
+
+
+@one_thread()
+def refined(cloud: Cloud, rivals: list[Array]) -> Solution:
+    """The best that these sets of centres settle to, on every row."""
+    return _numbered(_settle(cloud, _winner(cloud, rivals), TOLERANCE))
+
+
+@one_thread()
+def sketched(cloud: Cloud, centers: Array) -> Solution:
+    """Each row goes once to its nearest centre, which is enough to judge the centres by."""
+    once = _settle(cloud, centers, TOLERANCE, iterations=1)
+    filled = np.bincount(once.labels, minlength=len(centers)).all()  # the sample may have had too few distinct rows
+    return _numbered(once if filled else _settle(cloud, centers, TOLERANCE))
+
+
+def _numbered(best: Solution) -> Solution:
+    k = len(best.centers)
     if np.count_nonzero(np.bincount(best.labels)) < k:
         raise Undefined(f"The rows are too nearly identical to form {k} clusters. Choose a smaller `k`.")
     labels = numbered_by_size(best.labels)
@@ -107,8 +125,10 @@ def _best_of_all(cloud: Cloud, k: int) -> Solution:
     return Solution(ways[best].argmax(axis=0), ways[best] @ points, float(inertias[best]))
 
 
-def _promising(sample: Cloud, k: int, starts: int, rng: Generator) -> list[Array]:
-    """The centres of the best start, and of close rivals that really differ from it."""
+@one_thread()
+def promising(cloud: Cloud, k: int, starts: int, rng: Generator) -> list[Array]:
+    """On a sample: the centres of the best start, and of close rivals that really differ from it."""
+    sample = cloud.sample(rng)
     tries = [_settle(sample, _seeds(sample, k, rng), SAMPLE_TOLERANCE) for _ in range(starts)]
     tries.sort(key=lambda solution: solution.inertia)
     kept: list[Solution] = []
@@ -154,7 +174,7 @@ def _nearest(distances: Array) -> tuple[Array, Array, Array]:
     return labels, least, np.sqrt(distances.min(axis=0)) - np.sqrt(least)
 
 
-def _settle(cloud: Cloud, centers: Array, tolerance: float) -> Solution:
+def _settle(cloud: Cloud, centers: Array, tolerance: float, iterations: int = MOST_ITERATIONS) -> Solution:
     """A row is looked at again only once the centres have travelled as far as its lead over the next nearest."""
     k, n = len(centers), len(cloud)
     width = max(k, len(cloud.mean))
@@ -163,7 +183,7 @@ def _settle(cloud: Cloud, centers: Array, tolerance: float) -> Solution:
     sums, masses = np.zeros_like(centers), np.zeros(k)
     travelled = first_inertia = 0.0
     due: list[Array | slice] = list(blocks(n, width))
-    for iteration in range(MOST_ITERATIONS):
+    for iteration in range(iterations):
         for rows in due:
             new, least, lead = _nearest(cloud.squared_distances(centers, rows))
             leads[rows] = lead + travelled

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from geopipe.stats import Array, Track, Undefined
@@ -29,19 +31,20 @@ def nearest(points: Array, neighbors: int) -> Array:
     return np.asarray(found[~own].reshape(-1, neighbors))
 
 
-def trustworthiness(points: Array, places: Array, neighbors: int, track: Track = iter) -> float:
-    """Of Venna and Kaski (2001): 1 when each row's nearest on the map are its nearest in the data, 0.5 by chance."""
+def trustworthiness(points: Array, maps: Sequence[Array], neighbors: int, track: Track = iter) -> list[float]:
+    """Of Venna and Kaski (2001): 1 when each row's nearest on a map are its nearest in the data, 0.5 by chance."""
     n, k = len(points), neighbors
     centred = points - points.mean(axis=0)
     half_squares = np.einsum("ij,ij->i", centred, centred) / 2
-    near, size, excess = nearest(places, k), max(BLOCK_CELLS // n, 16), 0
+    near, size = np.hstack([nearest(places, k) for places in maps]), max(BLOCK_CELLS // n, 16)
+    ranks = np.empty_like(near)
     for start in track(range(0, n, size)):
         rows = slice(start, start + size)
         remoteness = half_squares - centred[rows] @ centred.T  # in the order of the distances
         np.fill_diagonal(remoteness[:, start:], -np.inf)
         reaches = np.take_along_axis(remoteness, near[rows], axis=1)
-        for row, reach in zip(remoteness, reaches, strict=True):
-            ranks = np.searchsorted(np.sort(row[row < reach.max()]), reach)
-            excess += int(np.maximum(ranks - k, 0).sum())
+        for at, (row, reach) in enumerate(zip(remoteness, reaches, strict=True), start):
+            ranks[at] = np.searchsorted(np.sort(row.compress(row < reach.max())), reach)
+    excess = np.maximum(ranks - k, 0).reshape(n, len(maps), k).sum(axis=(0, 2))
     worst = n * k * (2 * n - 3 * k - 1) / 2 if k < n / 2 else n * (n - k) * (n - k - 1) / 2
-    return 1 - excess / worst
+    return list((1 - excess / worst).tolist())

@@ -14,7 +14,7 @@ from geopipe.stats.ordination.embeddings import nearest
 
 RIDGE = 1e-3  # of each neighbourhood's trace (Saul and Roweis 2003)
 BLOCK_CELLS = 1_000_000
-SHIFT = 1e-13  # makes a singular matrix one that can be factored
+SHIFT = 1e-9  # makes a singular matrix one that can be factored
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,16 @@ def embed(points: Array, neighbors: int, dimensions: int, rng: np.random.Generat
     links = sparse.csr_array((_weights(points, near).ravel(), near.ravel(), np.arange(n + 1) * neighbors), (n, n))
     count, sets = connected_components(links, connection="strong")
     islands = count - len(np.unique(sets[(sets[near] != sets[:, None]).any(axis=1)]))
-    identity = sparse.eye_array(n)
-    cost = (identity - links).T @ (identity - links) + SHIFT * identity
-    factors = splu(cost.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    # The cost is M'M, where M = I - links. M is much the sparser, so it is what is factored.
+    misfit = (1 + SHIFT) * sparse.eye_array(n) - links
+    factors = splu(misfit.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.01, options={"SymmetricMode": True})
+    unreachable = factors.solve(np.ones(n), "T")  # the direction that M takes nothing to
+    unreachable /= np.linalg.norm(unreachable)
 
     def inverse(vector: Array) -> Array:
-        """Centring takes out the constant vector, which costs nothing and shows nothing."""
-        solved = factors.solve(vector - vector.mean())
+        """Of the cost. Centring takes out the constant vector, which costs nothing and shows nothing."""
+        halfway = factors.solve(vector - vector.mean(), "T")
+        solved = factors.solve(halfway - unreachable * (unreachable @ halfway))
         return np.asarray(solved - solved.mean())
 
     _, vectors = eigsh(LinearOperator((n, n), inverse, dtype=float), dimensions, v0=rng.normal(size=n), tol=1e-9)

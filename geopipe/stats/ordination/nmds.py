@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import dtpmv
 from scipy.optimize import isotonic_regression
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import pdist
 
 from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.description.summary import stable_order
@@ -16,6 +18,8 @@ from geopipe.stats.ordination.descent import Minimum, descend
 MOST_ITERATIONS = 300
 ROUGH, FINE = 1e-5, 1e-10  # the least gain in stress in an iteration: for every start, then for the best
 SAME_STRESS = 0.01  # of the best
+MOST_EXACT_PAIRS = 10_000  # with more, the starts follow a pooled stress
+RUNS, STEPS_IN_A_TIE = 1000, 200
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Stress:
         if not rises.any():
             raise Undefined("Every pair of rows is equally dissimilar, so there is no order for a map to keep.")
         self.tied = np.flatnonzero(np.append(~rises, False) | np.append(False, ~rises))
+        self.firsts = np.flatnonzero(np.append(True, rises))  # of each value, in order
         self.tie_ranks = np.append(0.0, np.cumsum(rises))[self.tied]
 
     def fit(self, distances: Array) -> tuple[Array, Array, Array]:
@@ -51,15 +56,59 @@ class Stress:
         order, ordered, fitted = self.fit(distances)
         errors = np.empty_like(distances)
         errors[order] = np.subtract(ordered, fitted, out=fitted)
-        total = float(distances @ distances)
-        stress = float(np.sqrt(errors @ errors / total))
-        errors /= np.maximum(distances, 1e-12, out=distances)
-        pulls = squareform(errors) @ np.column_stack([places, np.ones(len(places))])
-        gradient = pulls[:, -1:] * places - pulls[:, :-1] - stress**2 * len(places) * (places - places.mean(axis=0))
-        return stress, gradient / (total * max(stress, 1e-12))
+        return _with_gradient(places, distances, errors)
 
-    def lowest_from(self, start: Array, tolerance: float) -> Minimum:
-        return descend(self, start / np.linalg.norm(start), tolerance, MOST_ITERATIONS)
+
+class PooledStress:
+    """Nearly the same, several times as fast: runs of pairs that are neighbours in rank share one fitted value.
+
+    A tie that is longer than a run is divided by its pairs' distances on the map, so these may still differ.
+    """
+
+    def __init__(self, exact: Stress) -> None:
+        pairs = len(exact.order)
+        lengths = np.diff(exact.firsts, append=pairs)
+        long = lengths > pairs / RUNS
+        opens = long | np.append(True, long[:-1] | (np.diff(exact.firsts * RUNS // pairs) > 0))
+        taken = np.where(long, STEPS_IN_A_TIE, opens)  # how many runs each value adds
+        self.runs = np.empty(pairs, np.intp)
+        self.runs[exact.order] = np.repeat(np.cumsum(taken) - np.where(long, STEPS_IN_A_TIE, 1), lengths)
+        self.tied = np.sort(exact.order[np.repeat(long, lengths)])
+        self.first_runs = self.runs[self.tied]
+        self.count = int(taken.sum())
+        self.untied_sizes = np.bincount(np.delete(self.runs, self.tied), minlength=self.count)
+        self.distances, self.errors = np.empty((2, pairs))  # fresh ones would cost as much as the arithmetic
+
+    def __call__(self, places: Array) -> tuple[float, Array]:
+        """With its gradient."""
+        distances, sizes = pdist(places, out=self.distances), self.untied_sizes
+        if len(self.tied):
+            tied = distances[self.tied]
+            tied *= (STEPS_IN_A_TIE - 1) / (tied.max() or 1)
+            self.runs[self.tied] = runs = self.first_runs + tied.astype(np.intp)
+            sizes = sizes + np.bincount(runs, minlength=self.count)
+        fitted, filled = np.bincount(self.runs, distances, self.count), sizes > 0
+        fitted[filled] = isotonic_regression(fitted[filled] / sizes[filled], weights=sizes[filled]).x
+        errors = np.subtract(distances, fitted.take(self.runs, out=self.errors, mode="clip"), out=self.errors)
+        return _with_gradient(places, distances, errors)
+
+
+def _with_gradient(places: Array, distances: Array, errors: Array) -> tuple[float, Array]:
+    """The stress of these errors in the condensed distances. Both are overwritten."""
+    n, total = len(places), float(distances @ distances)
+    stress = float(np.sqrt(errors @ errors / total))
+    errors /= np.maximum(distances, 1e-12, out=distances)
+    pulls = np.zeros((places.shape[1] + 1, n))
+    # A condensed matrix is BLAS's packed triangle of one row fewer, so it need not be made square.
+    for pull, vector in zip(pulls, [*places.T, np.ones(n)], strict=True):
+        pull[1:] = dtpmv(n - 1, errors, vector[:-1], lower=1)
+        pull[:-1] += dtpmv(n - 1, errors, vector[1:], lower=1, trans=1)
+    gradient = pulls[-1][:, None] * places - pulls[:-1].T - stress**2 * n * (places - places.mean(axis=0))
+    return stress, gradient / (total * max(stress, 1e-12))
+
+
+def _lowest(stress: Callable[[Array], tuple[float, Array]], start: Array, tolerance: float) -> Minimum:
+    return descend(stress, start / np.linalg.norm(start), tolerance, MOST_ITERATIONS)
 
 
 def nmds(
@@ -69,8 +118,9 @@ def nmds(
     stress = Stress(dissimilarities)
     first = principal_coordinates(dissimilarities / dissimilarities.max(), dimensions)
     first += rng.normal(0, 1e-6, first.shape)  # an axis without extent could never gain any
-    ends = [stress.lowest_from(rng.normal(size=first.shape) if at else first, ROUGH) for at in track(range(starts))]
+    quick = PooledStress(stress) if len(dissimilarities) > MOST_EXACT_PAIRS else stress
+    ends = [_lowest(quick, rng.normal(size=first.shape) if at else first, ROUGH) for at in track(range(starts))]
     rough = min(ends, key=lambda end: end.value)
-    best = stress.lowest_from(rough.at, FINE)
+    best = _lowest(stress, rough.at if quick is stress else _lowest(quick, rough.at, FINE).at, FINE)
     places = best.at * (np.linalg.norm(dissimilarities) / np.linalg.norm(pdist(best.at)))
     return Scaling(places, best.value, sum(end.value <= rough.value * (1 + SAME_STRESS) + 1e-4 for end in ends))

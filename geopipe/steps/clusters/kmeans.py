@@ -14,7 +14,8 @@ class KMeans(Clustering):
     first unless the columns are alike in scale. It adds `<id>_cluster`.
 
     Up to 20,000 rows, everything uses every row. Past that, the starts are made on a weighted sample of about 10,000
-    and the best are refined on every row, and silhouettes come from a sample of about 5,000. The report says so.
+    and silhouettes come from a sample of about 5,000; the k that is chosen is then refined on every row. The report
+    says so.
     With 8 rows or fewer, every partition is tried in place of the starts.
     """
 
@@ -55,27 +56,17 @@ class KMeans(Clustering):
         return self.cluster_needs()
 
     def run(self, data: Inputs) -> Result:
-        from numpy.random import default_rng
-
         from geopipe.charts.clusters import choice_figure
-        from geopipe.stats.clusters import kmeans, silhouettes
+        from geopipe.stats.clusters import kmeans
+        from geopipe.stats.clusters.choice import best_count, search
         from geopipe.steps.clusters.shared import partition
 
         points = data.matrix(copy=False)
         counts = partition.possible_counts(points, self.k)
-        seed, cloud = int(data.rng.integers(2**63)), kmeans.Cloud.of(points)
-        # Each k has its own stream, so its clusters are the same whichever others are tried.
-        solutions = {k: kmeans.kmeans(cloud, k, self.starts, default_rng([seed, k])) for k in data.track(counts)}
-        total = float(cloud.squares.sum())
-        del cloud
-        partitions = [solution.labels for solution in solutions.values()]
-        if data.n <= silhouettes.MOST_EXACT_ROWS:
-            widths = silhouettes.silhouettes(points, partitions, track=data.track)
-        else:
-            widths = [silhouettes.sampled_silhouettes(points, labels, seed) for labels in partitions]
-        means = {k: found.mean for k, found in zip(counts, widths, strict=True)}
-        best = partition.best_count(means)
-        found, solution = widths[counts.index(best)], solutions[best]
+        solutions, widths, total = search(points, counts, self.starts, int(data.rng.integers(2**63)), data.track)
+        means = {k: found.mean for k, found in widths.items()}
+        best = best_count(means)
+        found, solution = widths[best], solutions[best]
 
         choice = ""
         if len(counts) > 1:
@@ -97,7 +88,7 @@ class KMeans(Clustering):
         if data.n > kmeans.MOST_ROWS_IN_STARTS:
             result.notes.append(
                 f"The starts were made on a weighted random sample of about {kmeans.SAMPLED_ROWS:,} rows, and the best "
-                f"was refined on all {data.n:,}."
+                f"of the chosen k was refined on all {data.n:,}."
             )
         if found.sampled:
             result.detail += f" Silhouettes and gaps were judged on a random sample of {len(found.rows):,} rows."

@@ -70,9 +70,7 @@ class Lle(Ordination):
         found = lle.embed(distinct, self.neighbors, self.dimensions, data.rng)
         places = found.places[which]
         places *= orientation(column_correlations(points, places))
-        trust, linear_trust = (
-            embeddings.trustworthiness(distinct, view, self.neighbors, data.track) for view in (found.places, linear)
-        )
+        trust, linear_trust = embeddings.trustworthiness(distinct, [found.places, linear], self.neighbors, data.track)
         axes = axis_names("LLE axis ", places)
         reading = interpretation.MapReading.of(data.columns(), points, places, axes)
         grade = next(word for limit, word in GRADES if trust > limit)

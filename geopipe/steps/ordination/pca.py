@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MOST_READ = 3
 WORTH_A_HEADLINE = 0.1  # the second axis's share of the variance
 MOST_TABULATED = 12
+MOST_IN_VALUES = 50  # every axis of 500 columns would make results.json 9 MB
 
 
 class Pca(Ordination):
@@ -46,7 +47,7 @@ class Pca(Ordination):
     gives = {
         "eigenvalues": "The variance along each axis.",
         "explained": "Each axis's fraction of the total variance.",
-        "loadings": "By axis (1, 2, ...) and then by column, or by part for a composition given by its name.",
+        "loadings": "By axis (1, 2, ..., up to 50) and then by column, or by part for a composition given by its name.",
         "original": "For the first three axes, `low` and `high`: the points one standard deviation either side of the "
         "centre, by measured column, in its units. Compositions are closed to 100; empty if their units differ.",
     }
@@ -85,7 +86,8 @@ class Pca(Ordination):
             "eigenvalues": found.eigenvalues,
             "explained": found.explained,
             "loadings": {
-                str(k): dict(zip(keys, axis, strict=True)) for k, axis in enumerate(found.loadings.T.tolist(), 1)
+                str(k): dict(zip(keys, axis, strict=True))
+                for k, axis in enumerate(found.loadings.T[:MOST_IN_VALUES].tolist(), 1)
             },
             "original": _original_values(ends) if ends else {},
         }

@@ -85,7 +85,7 @@ class Sammon(Ordination):
         found = sammon(distinct, self.dimensions, data.rng, data.track, metric)
         places = upright(found.places[which], points)
         neighbors = min(NEIGHBORS, len(first) // 3)
-        trust = None if given else embeddings.trustworthiness(distinct, found.places, neighbors, data.track)
+        trust = None if given else embeddings.trustworthiness(distinct, [found.places], neighbors, data.track)[0]
         axes = axis_names("Sammon axis ", places)
         reading = MapReading() if given else MapReading.of(data.columns(), points, places, axes)
         finding, answer = self._fidelity(found, data.n)

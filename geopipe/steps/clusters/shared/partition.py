@@ -11,6 +11,7 @@ from geopipe import wording
 from geopipe.charts import clusters as charts
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array
+from geopipe.stats.clusters.choice import best_count
 from geopipe.stats.clusters.gaps import separation
 from geopipe.stats.clusters.partitions import adjusted_rand, distinct_rows, group_means
 from geopipe.stats.clusters.silhouettes import Silhouettes
@@ -30,11 +31,6 @@ def possible_counts(points: Array, wanted: Sequence[int]) -> list[int]:
         return counts
     rows = f"only {distinct} distinct rows" if distinct < min(len(points), *wanted) else f"{len(points)} rows"
     raise Refusal(f"With {rows}, `k` can be at most {min(distinct, len(points) - 1)}, not {min(wanted)}.", "k")
-
-
-def best_count(means: Mapping[int, float]) -> int:
-    """The smaller of two that tie."""
-    return max(means, key=lambda k: round(means[k], 10))
 
 
 def counts_phrase(counts: Sequence[int]) -> str:
