@@ -46,10 +46,12 @@ def residual_figure(y: Variable, fitted: Array, residuals: Array, standardized: 
     dated = y.scale == "time"
     label = Variable(name="Residual", unit="sigmas" if standardized else y.difference_unit).heading
     against_fit = Panel(
-        [Rule(y=0), basics.points(fitted, residuals)], Axis(f"Fitted {y.heading}", dates=dated), Axis(label)
+        [Rule(y=0), basics.points(fitted, residuals)],
+        Axis(Variable(name="Fitted", unit=y.unit).heading, dates=dated),
+        Axis(label),
     )
     caption = (
-        "Residuals. Left: against the fitted values, where a curve or a funnel speaks against the model. "
-        "Right: against normal quantiles, where normal errors follow the line."
+        f"The residuals of {y.title}. Left: against the fitted values, where a curve or a funnel speaks against the "
+        "model. Right: against normal quantiles, where normal errors follow the line."
     )
     return Figure(caption, [against_fit, quantile_panel(residuals, label)], columns=2, aspect=0.8)

@@ -41,14 +41,14 @@ def levels_table(
     return Table("levels", caption, labels | filled, whole=True, **more)
 
 
-def doubts(levels: Sequence[Level], name: str, gist: str, remedy: str = "") -> list[Check]:
+def doubts(levels: Sequence[Level], name: str, gist: str) -> list[Check]:
     """One check for the whole step, if that of this name fails in any level. `gist` is followed by their number."""
     failed = {
         level.name: check for level in levels for check in level.checks if check.name == name and not check.passed
     }
     if not failed:
         return []
-    remedy = remedy or next(iter(failed.values())).remedy
+    remedy = next(iter(failed.values())).remedy
     return [
         Check(name, False, f"{gist} {len(failed):,} of {len(levels):,}", wording.listing(failed, 12), remedy=remedy)
     ]

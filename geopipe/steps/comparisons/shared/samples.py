@@ -181,8 +181,8 @@ class Samples:
             panel.layers.insert(0, basics.segments(x, first, x + 1, second, color="muted", width=0.5, opacity=0.6))
             caption += " Lines join the pairs."
         differences = self.columns[0].but(values=first - second, scale="interval")
-        y = Axis(f"Difference ({self.unit})" if self.unit else "Difference")
-        gaps = samples.box_panel([differences], [" − ".join(self.names)], ["muted"], y)
+        y = Axis(wording.paragraph(" − ".join(self.names), f"({self.unit})" if self.unit else ""))
+        gaps = samples.box_panel([differences], ["Difference"], ["muted"], y)
         gaps.layers.insert(0, Rule(y=0, dash="dashed"))
         return Figure(caption, [replace(panel, width=2), gaps], columns=2, aspect=1.0)
 

@@ -17,7 +17,7 @@ from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.stated import Stated, bracket, level_name
 
 MOST_WORDS = 28  # of a claim about several columns
-KINDS = ("numbers", "angles", "classes", "dates")  # the most telling first
+KINDS = ("numbers", "angles", "classes", "dates")
 
 
 class Typical(NamedTuple):
@@ -26,10 +26,15 @@ class Typical(NamedTuple):
     value: float | None = None  # to rank groups by
 
 
+def in_order(found: Sequence[Summary]) -> list[Summary]:
+    """The most telling columns first."""
+    return sorted(found, key=lambda one: (not one.values["n"], KINDS.index(one.kind)))
+
+
 def of_columns(found: Sequence[Summary], alpha: float) -> Answer:
     if len(found) == 1:
         return _of_one(found[0], alpha)
-    ordered = sorted(found, key=lambda one: (not one.values["n"], KINDS.index(one.kind)))
+    ordered = in_order(found)
     clauses = _that_fit([_clause(one) for one in ordered[:MOST_WORDS]])
     sizes = {one.values["n"] for one in ordered[: len(clauses)]}
     size = wording.size(sizes.pop()) if len(sizes) == 1 else ""
@@ -39,7 +44,7 @@ def of_columns(found: Sequence[Summary], alpha: float) -> Answer:
 def of_groups(columns: Sequence[Sequence[Summary]], group: str) -> Answer:
     """For each column, the summaries of its groups. Nothing is said of whether they differ."""
     ordered = sorted(columns, key=lambda parts: KINDS.index(parts[0].kind))
-    sentences = _that_fit([_across(parts, group) for parts in ordered[:MOST_WORDS]])
+    sentences = _that_fit([across(parts, group) for parts in ordered[:MOST_WORDS]])
     return Answer(". ".join(sentences), more=_rest(len(columns) - len(sentences)))
 
 
@@ -136,7 +141,7 @@ def _of_one(one: Summary, alpha: float) -> Answer:
     return Answer(_clause(one), figures=bracket(interval, sd, size))
 
 
-def _across(parts: Sequence[Summary], group: str) -> str:
+def across(parts: Sequence[Summary], group: str) -> str:
     """Such as "The mean of MgO is 3.36 wt% in kyanite and 3.94 wt% in staurolite"."""
     median = by_median(parts) or any(
         part.kind == "numbers" and part.values["n"] and part.values["mean"] is None for part in parts

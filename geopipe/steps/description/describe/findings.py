@@ -42,7 +42,7 @@ METHODS = {
 def result(found: list[Summary], group: str, alpha: float) -> Result:
     """Without its tables and notes. `group` is the title of the column of groups, if there is one."""
     parts = [part for one in found for part in (one, *one.groups)]
-    told = found[:IN_CONCLUSION]
+    told = answers.in_order(found)[:IN_CONCLUSION]
     sentences = [by_group.sentence(one, group) if one.groups else one.sentence for one in told]
     more = f"The tables give {wording.count(len(found) - len(told), 'more column')}." if found[len(told) :] else ""
     used = {method for part in parts for method in _methods(part)}
@@ -69,8 +69,11 @@ def of_levels(levels: Sequence[Level], by: str) -> Result:
     for level in levels:
         for one in level.kept:
             columns.setdefault(one.column.name, []).append(replace(one, level=level.name))
+    told = [
+        columns[one.column.name] for one in answers.in_order([parts[0] for parts in columns.values()])[:IN_CONCLUSION]
+    ]
     return Result(
-        f"Each of {len(levels):,} {wording.plural(by)} is summarised by itself.",
+        wording.paragraph(*(f"{answers.across(parts, by)}." for parts in told)),
         checks=doubts(levels, "independence", "Dependence between rows leaves a mean without its interval in"),
         answer=answers.of_groups(list(columns.values()), by),
     )

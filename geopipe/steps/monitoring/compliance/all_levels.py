@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from geopipe import wording
@@ -24,29 +25,16 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
     ranked = sorted(levels, key=_urgency)
     having = {word: [level for level in ranked if level.kept.word == word] for word in WORDS}
     singles = sum(level.n < 2 for level in having["undecided"])
-    verdicts = [
-        overview.Alike(having["exceeds"], "exceeds the standard", "exceed the standard"),
-        overview.Alike(
-            having["complies"],
-            *(("complies", "comply") if having["exceeds"] else ("meets the standard", "meet the standard")),
-            8 if len(levels) < 10 else 0,
-        ),
-        overview.Alike(having["undecided"], *(("is undecided", "are undecided")), 8 if len(levels) < 10 else 0),
-        overview.Alike(having["no decision"], "gets no verdict", "get no verdict", 0),
-        overview.Alike(having["no standard"], "has no standard", "have no standard", 0),
-    ]
-    claim = overview.summed_up(levels, by, [alike for alike in verdicts if alike.levels])
+    claim = overview.summed_up(levels, by, [alike for alike in _verdicts(having, len(levels)) if alike.levels])
     confidence = f"{wording.level(alpha)} confidence"
     caption = (
         f"Each mean against its standard, with its upper limit at {confidence}. “Undecided” means that the samples "
         "show neither that it complies nor that it exceeds."
     )
-    checks = doubts(
-        ranked,
-        "distribution",
-        f"The values do not look {distribution} in",
-        "The table gives their verdicts under another `distribution` too.",
-    )
+    misfits = doubts(ranked, "distribution", f"The values do not look {distribution} in")
+    checks = [
+        replace(check, opinion="The table gives their verdicts under another distribution too.") for check in misfits
+    ]
     checks += doubts(ranked, "independence", "Dependence between rows prevents a verdict in")
     checks += doubts(ranked, "negative_values", "Negative concentrations were taken at face value in")
     tiles = [_tile(level) for level in ranked]
@@ -71,6 +59,18 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
         tables=[_table(ranked, by, confidence)],
         figures=figures,
     )
+
+
+def _verdicts(having: dict[str, list[Level]], total: int) -> list[overview.Alike]:
+    """Those that exceed the standard are always named, and the others only among a few levels."""
+    words, standard = 8 if total < 10 else 0, "" if having["exceeds"] else " with the standard"
+    return [
+        overview.Alike(having["exceeds"], "exceeds the standard", "exceed the standard"),
+        overview.Alike(having["complies"], f"complies{standard}", f"comply{standard}", words),
+        overview.Alike(having["undecided"], "is undecided", "are undecided", words),
+        overview.Alike(having["no decision"], "gets no verdict", "get no verdict", 0),
+        overview.Alike(having["no standard"], "has no standard", "have no standard", 0),
+    ]
 
 
 def _urgency(level: Level) -> tuple[Any, ...]:

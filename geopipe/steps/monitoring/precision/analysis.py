@@ -98,7 +98,8 @@ def _outside(data: Inputs, rows: Array, pairs: Duplicates, within: Array, tolera
 
 def _figure(data: Inputs, rows: Array, pairs: Duplicates, tolerance: float) -> Figure:
     gaps, within = np.abs(pairs.differences), pairs.within(tolerance)
-    ends = np.array([pairs.means.min() / 1.3, pairs.means.max() * 1.3])
+    margin = float(pairs.means.max() / pairs.means.min()) ** 0.06 if np.ptp(pairs.means) else 1.3
+    ends = np.array([pairs.means.min() / margin, pairs.means.max() * margin])
     floor = gaps[gaps > 0].min(initial=tolerance * ends[0]) / 2
     marks = basics.points(pairs.means, np.maximum(gaps, floor), rows=rows)
     kinds: list[tuple[Array, dict[str, Any]]] = [

@@ -21,6 +21,7 @@ from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.assumptions import Opinion
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check, Result, Table, Test
+from geopipe.steps.kit.stated import level_name
 from geopipe.steps.relations.compare_slopes import dependent, group_figures
 from geopipe.steps.relations.compare_slopes.answer import answer
 from geopipe.steps.relations.compare_slopes.group_line import GroupLine
@@ -125,12 +126,14 @@ def _slopes(data: Inputs, lines: list[GroupLine], method: str) -> str:
     start = f"By {NAMES[method]} ({wording.size(data.n)}), the slope of {y.title} on {x.title}"
     shown = lines if len(lines) < 4 else [extreme(lines, key=lambda line: line.slope) for extreme in (min, max)]
     first, *rest = shown
-    parts = [f"{slope_text(first.slope, first.ci, x, y, data.alpha)} for {group.title} {first.name}"]
+    parts = [f"{slope_text(first.slope, first.ci, x, y, data.alpha)} in {level_name(first.name, group.title)}"]
     factor = rate(x, y)[0]
     for line in rest:
         slope, ci = factor * line.slope, scaled(line.ci, factor)
         span = wording.inferred(f" ({wording.span(slope, ci)})")
-        parts.append(f"{wording.rounded(slope, wording.error_of(slope, ci))}{span} for {group.title} {line.name}")
+        parts.append(
+            f"{wording.rounded(slope, wording.error_of(slope, ci))}{span} in {level_name(line.name, group.title)}"
+        )
     if len(lines) < 4:
         return f"{start} is {wording.listing(parts)}."
     return f"{start} ranges over {len(lines):,} groups from {parts[0]} to {parts[1]}."
@@ -138,8 +141,7 @@ def _slopes(data: Inputs, lines: list[GroupLine], method: str) -> str:
 
 def _elevations(data: Inputs, common: CommonSlope, intercepts: dict[str, float]) -> str:
     alpha, found, y = data.alpha, common.elevations, data.column("y")
-    factor = rate(data.column("x"), y)[0]
-    slope = wording.estimate(factor * common.slope, scaled(common.ci, factor), alpha)
+    slope = slope_text(common.slope, common.ci, data.column("x"), y, alpha)
     evidence = f"{wording.statistic('F', found.statistic, found.df)}, {wording.p_value(found.p, alpha)}"
     if common.slopes.p <= alpha:
         return (

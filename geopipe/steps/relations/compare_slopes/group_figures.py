@@ -12,7 +12,7 @@ from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Rule
 from geopipe.stats.regression.common_slope import CommonSlope
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.relations.compare_slopes.group_line import GroupLine
-from geopipe.steps.relations.shared.lines import NAMES
+from geopipe.steps.relations.shared.lines import NAMES, rate
 
 MOST_NAMED = 30
 
@@ -48,16 +48,16 @@ def lines_figure(data: Inputs, lines: list[GroupLine], common: CommonSlope, meth
 def slopes_figure(data: Inputs, lines: list[GroupLine], common: CommonSlope, tested: float | None) -> Figure:
     named, title = len(lines) <= MOST_NAMED, data.column("group").title
     lines = lines if named else sorted(lines, key=lambda line: line.slope)
-    slopes, places = np.array([line.slope for line in lines]), np.arange(len(lines))
-    ends = np.array([line.ci for line in lines], dtype=float)
+    factor, unit = rate(data.column("x"), data.column("y"))
+    slopes, places = factor * np.array([line.slope for line in lines]), np.arange(len(lines))
+    ends, shared = factor * np.array([line.ci for line in lines], dtype=float), factor * common.slope
+    tested = None if tested is None else factor * tested
     # A few very wide intervals run off the figure rather than squeeze the rest.
-    marks = [*slopes, common.slope, *([] if tested is None else [tested])]
+    marks = [*slopes, shared, *([] if tested is None else [tested])]
     widths = np.ptp(ends, axis=1)
-    room = max(
-        float(np.ptp(marks)), 2 * float(np.nanmedian(widths)) if np.isfinite(widths).any() else abs(common.slope)
-    )
+    room = max(float(np.ptp(marks)), 2 * float(np.nanmedian(widths)) if np.isfinite(widths).any() else abs(shared))
     ends = np.clip(np.where(np.isnan(ends), [-np.inf, np.inf], ends), min(marks) - room, max(marks) + room)
-    layers: list[Layer] = [Rule(x=common.slope, color="ink", label="common slope")]
+    layers: list[Layer] = [Rule(x=shared, color="ink", label="common slope")]
     if tested is not None:
         layers.append(Rule(x=tested, color="muted", dash="dashed", label=f"slope of {wording.exact(tested)}"))
     layers.append(basics.segments(ends[:, 0], places, ends[:, 1], places, color="muted", width=1 if named else 0.4))
@@ -68,5 +68,5 @@ def slopes_figure(data: Inputs, lines: list[GroupLine], common: CommonSlope, tes
     if not named:
         up = Axis(f"{title}, in order of slope", ticks={})
     caption = f"The slope for each {title}, with its {wording.level(data.alpha)} interval."
-    panel = Panel(layers, Axis("Slope", low=low, high=high), up)
+    panel = Panel(layers, Axis(f"Slope ({unit})" if unit else "Slope", low=low, high=high), up)
     return Figure(caption, [panel], aspect=min(0.14 + 0.035 * len(lines), 1.0 if named else 0.6), inferential=True)
