@@ -19,6 +19,8 @@ from geopipe.stats.probability.distributions import ChiSquare, F
 FLAGGED = 0.025  # of clean normal rows
 SIMULATED_BELOW = 2_000
 SIMULATED_ROWS = 8_000
+SHARED_FROM = 8  # × (columns + 2) rows
+RUNG = 1.2  # the ratio between the sizes that are then simulated
 SEARCHED_ROWS = 1_000
 STARTS = 200
 FINALISTS = 10
@@ -50,14 +52,26 @@ def robust_distances(points: Array, rng: np.random.Generator) -> Distances:
     return Distances(squared, cutoff(*z.shape), mean[0] * spreads + medians, covariance[0] * np.outer(spreads, spreads))
 
 
-@lru_cache(maxsize=4096)
 def cutoff(n: int, p: int) -> float:
     """The squared distance that 2.5% of clean normal rows exceed.
 
-    It depends on n and p alone. No formula holds for small samples, so it is simulated for those.
+    It depends on n and p alone. No formula holds for small samples, so it is simulated for those. Its excess over the
+    formula falls about as 1/n, so unless rows are few, nearby sizes share one simulation.
     """
     if n >= SIMULATED_BELOW:
-        return float(special.betainccinv(p / 2, (n - p - 1) / 2, FLAGGED)) * (n - 1) ** 2 / n
+        return _by_formula(n, p)
+    if n < SHARED_FROM * (p + 2):
+        return _simulated(n, p)
+    rung = round(RUNG ** round(math.log(n, RUNG)))
+    return _by_formula(n, p) * (1 + (_simulated(rung, p) / _by_formula(rung, p) - 1) * rung / n)
+
+
+def _by_formula(n: int, p: int) -> float:
+    return float(special.betainccinv(p / 2, (n - p - 1) / 2, FLAGGED)) * (n - 1) ** 2 / n
+
+
+@lru_cache(maxsize=4096)
+def _simulated(n: int, p: int) -> float:
     rng = np.random.default_rng([n, p])
     samples = rng.standard_normal((math.ceil(SIMULATED_ROWS / n), n, p))
     return float(np.quantile([_squared(z, *_reweighted(z, rng))[0] for z in samples], 1 - FLAGGED))

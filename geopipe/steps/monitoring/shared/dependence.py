@@ -21,7 +21,7 @@ def worth_of(structure: Structure, sample: Sample) -> tuple[Worth, Allowance]:
     Dependence is found from the normal scores of the ranks, which take censored cells, are the same on any scale, and
     do not read one wild value as a long swing.
     """
-    if len(sample) < 3 or not sample.ordered_pairs or not structure.is_in_question:
+    if len(sample) < 3 or not structure.is_in_question or not sample.ordered_pairs:
         return Worth(), structure.plain_allowance
     scores = ndtri(0.5 + sample.scores / (2 * len(sample) + 0.5))
     found = structure.regress(least_squares.fit([], scores), alike=True)

@@ -18,9 +18,11 @@ from geopipe.steps.kit.results import Check, Result, Table
 from geopipe.steps.relations.correlation.study import Study, doubt, influence
 
 MOST_CHECKED = 100
+MOST_LISTED = 5000
 
 
-def report(study: Study) -> Result:
+def report(study: Study, lists_all: bool) -> Result:
+    """Unless it `lists_all`, the values of a very large matrix hold only its clearest pairs."""
     data, found = study.data, study.found
     names, titles = [column.name for column in data.columns()], [column.title for column in data.columns()]
     withheld = _withheld(study)
@@ -39,10 +41,11 @@ def report(study: Study) -> Result:
     fields = {"r": found.r, "n": found.n, "p": found.p, "p_adjusted": adjusted}
     fields |= {"n_effective": found.n_effective} if data.structure.terms or study.worth.allowance.rows else {}
     pairs: dict[str, dict[str, Any]] = {name: {} for name in names[:-1]}
-    for first, second, *cells in zip(*(a.tolist() for a in (found.first, found.second, *fields.values())), strict=True):
+    listed = np.sort(strongest[: None if lists_all else MOST_LISTED])
+    for first, second, *cells in zip(*(a[listed].tolist() for a in (found.first, found.second, *fields.values())), strict=True):
         pairs[names[first]][names[second]] = dict(zip(fields, cells, strict=True))
     for pair, (check, values) in withheld.items():
-        pairs[names[found.first[pair]]][names[found.second[pair]]] |= {"withheld": check.name, **values}
+        pairs[names[found.first[pair]]].get(names[found.second[pair]], {}).update(withheld=check.name, **values)
     failed = list({check.name: check for check, _ in reversed(withheld.values())}.values())
     allowance = study.worth.allowance
     if any(check.name == "independence" for check in failed):
