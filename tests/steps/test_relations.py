@@ -191,3 +191,13 @@ def test_an_unseen_combination_is_an_extrapolation():
 )
 def test_refusals(changes, step, words):
     assert words in refusal(table().assign(**changes), step)
+
+
+def test_a_huge_matrix_lists_its_clearest_pairs_unless_one_is_expected():
+    values = np.random.default_rng(0).normal(size=(102, 12))
+    values[-1] = values[-2] + values[0] / 100
+    table, step = {f"v{at}": row for at, row in enumerate(values)}, {"type": "correlation", "columns": "v0..v101"}
+    pairs = last(table, step)["values"]["pairs"]
+    assert sum(map(len, pairs.values())) == 5000 and pairs["v100"]["v101"]["r"] > 0.99
+    pairs = last(table, step | {"expect": {"pairs": {"v0": {"v1": {"n": 12}}}}})["values"]["pairs"]
+    assert sum(map(len, pairs.values())) == 102 * 101 // 2

@@ -21,8 +21,8 @@ class Outliers(Step):
     One column is judged by Tukey's fences, which flag 0.7% of a large normal sample and more of a small or skewed one.
     Several are judged by a Mahalanobis distance from the reweighted minimum covariance determinant (MCD), which
     outliers cannot mask. Its cutoff flags about 2.5% of clean normal rows at any n, whatever `alpha` is: below 2,000
-    rows it is simulated for about that many rows and columns. With p columns it needs 2p + 2 rows. Past 1,000 rows, starts
-    are compared on a random 1,000 (or 10p), and the best is refined on all.
+    rows it is simulated for about that many rows and columns. With p columns it needs 2p + 2 rows. Past 1,000 rows,
+    starts are compared on a random 1,000 (or 10p), and the best is refined on all.
     """
 
     heading = "Outliers"

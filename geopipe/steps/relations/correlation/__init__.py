@@ -50,8 +50,9 @@ class Correlation(Step):
         "p": "Of t, or of z for Kendall's.",
         "n_effective": "Where the rows may depend on each other: the number of independent "
         "rows that the test rests on.",
-        "pairs": "More columns: `<a>.<b>` holds `r`, `n`, `p` and `p_adjusted`; `n_effective` as above; and `withheld` "
-        "where the pair cannot be tested. Of over 100 columns, it holds the 5,000 clearest pairs unless `expect` names one; the table has all.",
+        "pairs": "More columns: `<a>.<b>` holds `r`, `n`, `p` and `p_adjusted`; `n_effective` as above; and "
+        "`withheld` where the pair cannot be tested. Of over 100 columns, it holds the 5,000 clearest "
+        "pairs unless `expect` names one; the table has all.",
         "significant": "More columns: how many pairs have `p_adjusted` at or below alpha.",
     }
     figure_names = ("scatter", "null", "matrix")
@@ -102,8 +103,7 @@ class Correlation(Step):
         from geopipe.steps.relations.correlation.study import correlate
 
         study = correlate(data, self.method, self.alternative)
-        expects_pairs = any(key.startswith("pairs") for key in self.expect)
-        result = one_pair.report(study) if len(data.columns()) == 2 else all_pairs.report(study, expects_pairs)
+        result = one_pair.report(study) if len(data.columns()) == 2 else all_pairs.report(study, "pairs" in self.expect)
         if study.censored:
             result.methodology = wording.paragraph(CENSORED, result.methodology)
             result.references, result.own_method = [*result.references, bibliography.HELSEL_2012], True

@@ -42,7 +42,9 @@ def report(study: Study, lists_all: bool) -> Result:
     fields |= {"n_effective": found.n_effective} if data.structure.terms or study.worth.allowance.rows else {}
     pairs: dict[str, dict[str, Any]] = {name: {} for name in names[:-1]}
     listed = np.sort(strongest[: None if lists_all else MOST_LISTED])
-    for first, second, *cells in zip(*(a[listed].tolist() for a in (found.first, found.second, *fields.values())), strict=True):
+    for first, second, *cells in zip(
+        *(a[listed].tolist() for a in (found.first, found.second, *fields.values())), strict=True
+    ):
         pairs[names[first]][names[second]] = dict(zip(fields, cells, strict=True))
     for pair, (check, values) in withheld.items():
         pairs[names[found.first[pair]]].get(names[found.second[pair]], {}).update(withheld=check.name, **values)
