@@ -16,7 +16,7 @@ from geopipe.stats.directions import kamb, spherical
 GAP = np.full((1, 3), np.nan)
 CONTOUR_STEPS = (2, 4, 5, 10, 20, 50, 100, 200, 500, 1000)  # in standard deviations
 MOST_CONTOURS = 7
-NODES = 91  # across the grid that is contoured
+NODES = 75  # across the grid that is contoured
 
 
 def graticule() -> Line:
@@ -57,7 +57,8 @@ def great_circles(poles: Array, **look: Any) -> Line:
     strikes /= np.linalg.norm(strikes, axis=1, keepdims=True)
     dips = np.cross(poles, strikes)
     dips *= np.where(dips[:, 2:] < 0, -1, 1)
-    turns = np.outer(np.where(level, math.tau, math.pi), np.append(np.linspace(0, 1, 61), np.nan))[..., None]
+    corners = 61 if len(poles) < 100 else 31
+    turns = np.outer(np.where(level, math.tau, math.pi), np.append(np.linspace(0, 1, corners), np.nan))[..., None]
     curves = np.cos(turns) * strikes[:, None] + np.sin(turns) * dips[:, None]
     return Line(*spherical.equal_area(curves.reshape(-1, 3)), **look)
 

@@ -112,7 +112,10 @@ def find(vectors: Array, axial: bool, rounding: float) -> Array | None:
     """Each row's set, numbered from 0 by size, if the rows fall into sets that are all apart; else None."""
     some = vectors[sampled_rows(len(vectors))]
     least = max(LEAST_ROWS, 0.75 * len(some) ** 0.5)  # which scattered strays seldom reach by chance
-    for count in range(min(MOST_FOUND, len(some) // LEAST_ROWS), 1, -1):
+    if len(some) < 2 * LEAST_ROWS:
+        return None
+    most = int(np.clip(len(some) // 6, 2, MOST_FOUND))  # gaps would not show between more sets of so few rows
+    for count in range(most, 1, -1):
         centres, labels = _best_of_starts(some, count, axial)
         pairs = sorted(
             combinations(range(count), 2), key=lambda pair: angle_between(centres[pair[0]], centres[pair[1]], axial)

@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geopipe import wording
-from geopipe.charts import basics
 from geopipe.dataset.column import Array
-from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Texts
+from geopipe.figures.spec import Axis, Figure, Layer, Panel, Points, Shapes, Texts
 from geopipe.steps.ages.shared.naming import value_axis
 from geopipe.steps.comparisons.shared.samples import Samples
 
 # Of a sample's row, whose height is 1.
 TALLEST, RUG = 0.6, -0.07
 MOST_TICKS = 1000  # in a rug
-MOST_CORNERS = 1500
+CORNERS = 6  # of an outline, in one bandwidth
 LABEL_WIDTH = 0.1  # of the axis, in a narrow figure
 
 
@@ -41,18 +40,15 @@ def stack_figure(curves: Curves, page: range) -> Figure:
     """`page` holds the numbers of the samples to draw, from the top down."""
     samples, grid = curves.samples, curves.grid
     has_rug = all(len(samples.columns[index]) <= MOST_TICKS for index in page)
-    shown = np.unique(
-        np.linspace(0, len(grid) - 1, max(MOST_CORNERS, int(3 * np.ptp(grid) / curves.width))).astype(int)
-    )
+    every = max(1, int(curves.width / (grid[1] - grid[0]) / CORNERS))
     layers: list[Layer] = []
     ticks: dict[float, str] = {}
     for row, index in enumerate(page):
         color, values, base = samples.colors[index], samples.values[index], -row
         top = base + TALLEST * curves.heights[index] / curves.heights[index].max()
-        layers += [
-            basics.band(grid[shown], base, top[shown], color, 0.35),
-            Line(grid[shown], top[shown], color, width=1),
-        ]
+        shown = _corners(top - base, every)
+        outline = np.column_stack([[grid[0], *grid[shown], grid[-1]], [base, *top[shown], base]])
+        layers.append(Shapes([outline], color, opacity=0.4, edge=color))
         if has_rug:
             rug = np.full(len(values), base + RUG)
             layers.append(Points(values, rug, color, marker="|", size=3.5, rows=samples.rows[index]))
@@ -82,3 +78,10 @@ def _clear_of_each_other(peaks: Array, room: float) -> list[int]:
         if all(abs(peak - other) >= room for other in kept):
             kept.append(peak)
     return kept
+
+
+def _corners(heights: Array, every: int) -> Array:
+    """The positions to draw: none where the curve lies on its base line, since they would only fill the page."""
+    spaced = np.append(np.arange(0, len(heights) - 1, every), len(heights) - 1)
+    risen = np.convolve(heights[spaced] > 1e-3, np.ones(3), "same") > 0
+    return np.asarray(spaced[risen])
