@@ -18,7 +18,7 @@ from geopipe.steps.comparisons.shared.samples import samples_of
 
 FINEST = 2000  # bandwidths across the axis; a narrower kernel would be thinner than a line
 MARGIN = 3  # bandwidths, beyond the outermost values
-IN_A_FIGURE = 8
+IN_A_FIGURE = 6
 MOST_LISTED = 4
 
 

@@ -13,7 +13,7 @@ from geopipe.steps.ages.shared.naming import value_axis
 from geopipe.steps.comparisons.shared.samples import Samples
 
 # Of a sample's row, whose height is 1.
-TALLEST, RUG = 0.6, -0.07
+TALLEST, RUG = 0.54, -0.07
 MOST_TICKS = 1000  # in a rug
 CORNERS = 6  # of an outline, in one bandwidth
 LABEL_WIDTH = 0.1  # of the axis, in a narrow figure
@@ -54,13 +54,13 @@ def stack_figure(curves: Curves, page: range) -> Figure:
             layers.append(Points(values, rug, color, marker="|", size=3.5, rows=samples.rows[index]))
         named = _clear_of_each_other(curves.peaks[index], LABEL_WIDTH * len(grid))
         layers.append(Texts(grid[named], top[named], list(map(curves.place, named)), size=7, side="above"))
-        ticks[base + TALLEST / 2] = wording.plain(f"{samples.names[index]}\n{wording.size(len(values))}")
+        ticks[base + TALLEST / 2] = wording.plain(f"{samples.names[index]} ({wording.size(len(values))})")
     alone = len(samples.names) == 1 and samples.group is None
     across = replace(value_axis(samples), low=float(grid[0]), high=float(grid[-1]), whole=False)
     up = Axis(
         wording.plain(f"Density ({wording.size(len(samples.columns[0]))})") if alone else "",
         low=0.82 - len(page),
-        high=0.92,
+        high=0.86,
         ticks={} if alone else ticks,
     )
     caption = wording.paragraph(
@@ -68,7 +68,7 @@ def stack_figure(curves: Curves, page: range) -> Figure:
         "" if alone else "Each curve is scaled to its own highest peak.",
         "Ticks mark the values, and numbers the peaks." if has_rug else "Numbers mark the peaks.",
     )
-    return Figure(caption, [Panel(layers, across, up)], aspect=min(0.25 + 0.16 * len(page), 1.3))
+    return Figure(caption, [Panel(layers, across, up)], aspect=0.25 + 0.2 * len(page))
 
 
 def _clear_of_each_other(peaks: Array, room: float) -> list[int]:
