@@ -107,10 +107,11 @@
 #if report.findings.len() > 0 [
   = Findings
   #if report.banner != "" { text(bad, strong(report.banner)) }
-  #enum(tight: false, ..report.findings.map(finding => enum.item(finding.number, {
-    if finding.headline != () { block(sentence(finding.headline)) }
-    for line in finding.troubles { block(text(bad, sentence(line))) }
-  })))
+  #list(tight: false, ..report.findings.map(finding => {
+    sentence(finding.headline)
+    for line in finding.troubles [ #text(bad, sentence(line))]
+    aside[ (Section~#finding.number)]
+  }))
 ]
 
 #if report.steps.len() > 0 [

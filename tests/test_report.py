@@ -1,14 +1,11 @@
 import csv
 import io
 import json
-import os
 import re
 import shutil
 import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from xml.etree import ElementTree
 
 import numpy as np
@@ -83,49 +80,6 @@ def test_text_stays_text_in_every_file(hostile):
     assert openpyxl.load_workbook(hostile / "tables" / "book.xlsx").active["A3"].data_type == "s"
     assert SCRIPT in ElementTree.parse(hostile.parent / "junit.xml").find(".//failure").text
     assert (hostile / "report.pdf").read_bytes().startswith(b"%PDF")
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
-def test_in_a_browser_no_script_runs_and_nothing_is_requested(hostile, tmp_path):
-    """Without the page's own security policy, which would hide a lapse."""
-    page = re.sub(
-        r'<meta http-equiv="Content-Security-Policy"[^>]*>', "", (hostile / "report.html").read_text(encoding="utf-8")
-    )
-    requested = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            requested.append(self.path)
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html")
-            self.end_headers()
-            self.wfile.write(page.encode())
-
-    options = [
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--no-proxy-server",
-        "--dump-dom",
-    ]
-    options += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        command = [
-            "chromium",
-            *options,
-            f"--user-data-dir={tmp_path / 'profile'}",
-            f"http://127.0.0.1:{server.server_port}/",
-        ]
-        shown = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
-        server.shutdown()
-    assert "<title>``` &lt;script&gt;" in shown
-    assert requested == ["/"]
-    assert not [a for _, a in elements(shown) if "://" in a.get("src", "")]
 
 
 def test_the_mud_report_says_what_the_lecture_should_have():

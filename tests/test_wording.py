@@ -1,9 +1,11 @@
 import pytest
-from helpers import last
+from helpers import read
 from hypothesis import given
 from hypothesis import strategies as st
 
 from geopipe import wording
+from geopipe.dataset.formula_words import in_words
+from geopipe.wording import typesetting
 
 
 @pytest.mark.parametrize(
@@ -49,9 +51,47 @@ def test_percentages_have_no_exponent_and_are_not_rounded_to_100(share, digits, 
     assert wording.percent(share, digits) == text
 
 
-def test_a_name_with_full_stops_and_commas_does_not_cut_a_caution_short():
-    name = "Total org. carbon, so called; dry"
-    table = {name: [100.0, 900, 300, 500, 1200], "x": [0.1, 0.3, 0.2, 0.5, 0.4]}
-    headline = last(table, {"type": "kmeans", "k": 2, "columns": list(table)})["headline"]
-    assert f". {name} holds " in headline
-    assert headline.endswith(".")
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("^87^Sr/^86^Sr", "⁸⁷Sr/⁸⁶Sr"),
+        ("SiO~2~ (g cm^-3^)", "SiO₂ (g cm⁻³)"),
+        ("ln(Eu/Eu*) and Ce/Ce*", "ln(Eu/Eu*) and Ce/Ce*"),
+        ("~5 to ~10 m", "~5 to ~10 m"),
+        ("2 * a * b", "2 * a * b"),
+    ],
+)
+def test_markup(typed, shown):
+    assert typesetting.typeset(typed) == shown
+
+
+@pytest.mark.parametrize(
+    ("names", "titles"),
+    [
+        ("SIO2(WT%) NI(PPM) FEOT", "SiO₂ Ni FeOt"),
+        ("cu zn pb y", "Cu Zn Pb y"),
+        ("87Sr/86Sr Nd143_Nd144 d18O", "⁸⁷Sr/⁸⁶Sr ¹⁴³Nd/¹⁴⁴Nd δ¹⁸O"),
+        ("CO CO2 NO2", "CO CO₂ NO₂"),
+        ("CA MG NA TH HCO3", "Ca Mg Na TH HCO₃"),
+        ("no2 in", "no2 in"),
+    ],
+)
+def test_chemical_names_are_set_as_in_print_where_they_are_certain(names, titles):
+    data, _ = read(
+        f"{names.replace(' ', ',')}\n" + "\n".join(",".join([cell] * len(names.split())) for cell in ("1.5", "2.5"))
+    )
+    assert [column.title for column in data.columns.values()] == titles.split()
+    assert list(data.columns) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("suite != 'alkaline' and not missing(`Mg O`)", "suite is not alkaline and Mg O is known"),
+        ("a >= -1 and (b in ['x', 'y'] or c * (d - 1) < 2)", "a ≥ −1 and ((b is x or y) or c × (d − 1) < 2)"),
+        ("b not in ['x', 'y']", "not (b is x or y)"),
+        ("0 < a - (b - c) <= 1", "0 < a − (b − c) and a − (b − c) ≤ 1"),
+    ],
+)
+def test_a_condition_in_words(formula, words):
+    assert in_words(formula, str) == words

@@ -34,7 +34,7 @@ def section(run: FinishedStep, artifacts: Artifacts) -> dict[str, Any]:
         "id": run.id,
         "heading": heading(run),
         "note": run.step.note or "",
-        "scope": _scope(run.step),
+        "scope": _scope(run.step, outcome),
         "parts": parts,
         "diagnostics": [part for part in diagnostics if any(part[key] for key in part if key != "level")],
         "advice": list(dict.fromkeys(advice for _, _, part in named for advice in _advice(part))),
@@ -53,10 +53,10 @@ def _levels_shown(run: FinishedStep) -> list[tuple[str, Outcome]]:
     return levels
 
 
-def _scope(step: Step) -> str:
+def _scope(step: Step, outcome: Outcome) -> str:
     return wording.paragraph(
         f"From the table {step.table}." if step.table else "",
-        f"Only rows where {step.where}." if step.where else "",
+        f"Only rows where {wording.plain(outcome.scope) or step.where}." if step.where else "",
         f"The result is the table {step.into}." if step.into else "",
     )
 

@@ -12,6 +12,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import ancestry, formula, selectors
 from geopipe.dataset.evaluation import Evaluator
+from geopipe.dataset.formula_words import in_words
 from geopipe.errors import Refusal
 from geopipe.host.process import quiet
 from geopipe.host.progress import track
@@ -40,7 +41,7 @@ def execute(job: Job) -> tuple[Outcome, Effect]:
         else:
             pieces = _run_levels(job, positions, outcome)
         effect = effects.combine(job.id, job.data, pieces)
-    outcome.headline = headlines.of_step(outcome, job.step.where)
+    outcome.headline = headlines.of_step(outcome)
     if effect.added and not job.needs.source:
         _record_sources(job, effect)
     if effect.keep is not None and not effect.keep.any():
@@ -75,6 +76,7 @@ def _rows_in_view(job: Job, outcome: Outcome) -> Positions:
         inside = evaluator.condition(formula.parse(job.step.where))
     except Refusal as refusal:
         raise refusal.under("where") from None
+    outcome.scope = in_words(job.step.where, lambda name: selectors.find(job.data, name).title)
     if outside := len(inside) - int(np.count_nonzero(inside)):
         outcome.losses[OUTSIDE_WHERE] = outside
     return narrow(slice(None), inside)
@@ -206,7 +208,7 @@ def _sum_up(job: Job, by: Levels, outcome: Outcome, results: list[Result]) -> No
     own_tables = list(outcome.tables)
     verdicts.decide_together(outcome, by, job.alpha, job.step.adjust or "holm", job.step.inferred)
     for group in done.values():
-        group.headline = headlines.of_step(group, None)
+        group.headline = headlines.of_step(group)
     levels = [
         Level(name, by.labels[name], group.n, group.values, group.checks, result.kept)
         for (name, group), result in zip(done.items(), results, strict=True)

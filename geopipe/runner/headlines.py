@@ -10,9 +10,9 @@ from geopipe.runner.outcome import Outcome
 from geopipe.steps.kit.answer import Answer
 
 
-def of_step(outcome: Outcome, where: str | None) -> str:
+def of_step(outcome: Outcome) -> str:
     """The fullest wording that fits."""
-    opening = f"Where {' '.join(where.split())}:" if where else ""
+    opening = f"Where {outcome.scope}:" if outcome.scope else ""
     by_level = outcome.groups and not outcome.summed_up
     choices = _of_levels(outcome) if by_level else _of_one(outcome)
     for said, caution in choices:
@@ -85,23 +85,29 @@ def _of_levels(outcome: Outcome) -> Iterator[tuple[str, str]]:
     for level, group in sorted(done.items(), key=lambda item: not item[1].values.get("reject")):
         alike.setdefault("No decision is given" if group.withheld else _claim(group), []).append(level)
     doubted = [level for level, group in done.items() if not group.withheld and not all(c.passed for c in group.checks)]
+    found = {_claim(group) for group in done.values() if group.values.get("reject", True)}
     noun = wording.plural(outcome.by)
     if not any(group.test for group in done.values()):
         yield wording.paragraph(*(f"{level}: {group.headline}" for level, group in done.items())), ""
     if "" not in alike:
-        for most in (6, 3, 0):
-            claims = [f"{claim} in {_some(levels, len(done), noun, most)}." for claim, levels in alike.items()]
-            caution = f"A check fails in {_some(doubted, len(done), noun, most)}." if doubted else ""
+        # The names of the levels in which nothing is shown are the first to go.
+        for most, of_others in ((6, 6), (6, 0), (3, 0), (0, 0)):
+            claims = [
+                f"{claim} in {_some(levels, len(done), '' if at else noun, most if claim in found else of_others)}."
+                for at, (claim, levels) in enumerate(alike.items())
+            ]
+            caution = f"A check fails in {_some(doubted, len(done), '', of_others)}." if doubted else ""
             yield wording.paragraph(*claims), caution
     yield outcome.finding, ""
 
 
 def _some(levels: list[str], total: int, noun: str, most: int) -> str:
-    """Such as "2 of 6 wells (A and B)"."""
+    """Such as "2 of 6 wells (A and B)"; or with no noun, once that has been said, "2 (A and B)"."""
     if total == 1:
         return levels[0]
     if len(levels) == total:
-        share = f"both {noun}" if total == 2 else f"all {total:,} {noun}"
+        share = "both" if total == 2 else f"all {total:,}"
     else:
-        share = f"{len(levels):,} of {total:,} {noun}"
-    return f"{share} ({wording.listing(levels, most)})" if most else share
+        share = f"{len(levels):,} of {total:,}" if noun else f"{len(levels):,}"
+    names = f"({wording.listing(levels, most)})" if most and (noun or len(levels) < total) else ""
+    return wording.paragraph(share, noun, names)

@@ -29,6 +29,7 @@ class Outcome:
 
     status: Status = "ok"
     subject: str = ""
+    scope: str = ""  # its `where`, in words
     rows_before: int = 0
     losses: dict[str, int] = field(default_factory=dict)  # rows, by the reason that they were not used
     n: int = 0

@@ -12,6 +12,7 @@ from geopipe.dataset import closure, log_ratios, row_units, rules
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups, refuse_lookalikes
 from geopipe.dataset.table import Dataset
+from geopipe.dataset.variable import LogRatio
 from geopipe.errors import Refusal
 from geopipe.runner import substitutes
 from geopipe.runner.outcome import FinishedStep, Outcome
@@ -256,6 +257,16 @@ def _take_coordinates(job: Job, parameter: str, role: Numbers, inputs: Inputs, o
             new = [column.but(name=f"ilr{number if number > 1 else ''}_{column.name}") for column in new]
         at = min(columns.index(column) for column in old)
         columns = [*columns[:at], *new, *(column for column in columns[at:] if column not in old)]
-        names_text = wording.listing(column.measured for column in old)
+        names_text = wording.listing(_part_title(column) for column in old)
         outcome.notes.append(f"As parts of a composition, {names_text} are analysed in {role.coordinates} coordinates.")
     inputs.chosen[parameter] = columns
+
+
+def _part_title(column: Column) -> str:
+    """Of a raw part, or of the one that a clr column stands for."""
+    origin = column.origin
+    return (
+        origin.parts[origin.written].title
+        if isinstance(origin, LogRatio) and isinstance(origin.written, int)
+        else column.title
+    )

@@ -19,25 +19,26 @@ from geopipe.wording import marks
 
 TEXT_WIDTH_MM = 160
 TALLEST_PICTURE_MM = 205
-INK, MUTED, DOUBT = "1D2329", "59626D", "8A4B00"
-CODE_FONT = "Consolas"
-# Size, colour, and the space before and after, in points.
+INK, MUTED, DOUBT = "1D2329", "59626D", "E69F00"
+# Every system has these, or others with the same widths.
+TEXT_FONT, LABEL_FONT, CODE_FONT = "Times New Roman", "Arial", "Courier New"
+# Font, size, colour, and the space before and after, in points.
 STYLES = {
-    "Normal": (10.5, INK, 0, 6),
-    "Title": (20, INK, 0, 10),
-    "Heading 1": (14, INK, 18, 6),
-    "Heading 2": (11.5, INK, 14, 4),
-    "Heading 3": (10.5, MUTED, 10, 3),
-    "Caption": (9, INK, 4, 8),
-    "List Bullet": (10.5, INK, 0, 5),
-    "List Number": (10.5, INK, 0, 3),
-    "Aside": (9, MUTED, 0, 4),
-    "Caution": (10.5, DOUBT, 0, 6),
-    "Bibliography": (9.5, INK, 0, 3),
-    "Picture": (10.5, INK, 6, 0),
-    "Table Text": (8.5, INK, 1, 1),
-    "Table Number": (8.5, INK, 1, 1),
-    "Listing": (7.5, INK, 0, 6),
+    "Normal": (TEXT_FONT, 11, INK, 0, 6),
+    "Title": (LABEL_FONT, 20, INK, 0, 10),
+    "Heading 1": (LABEL_FONT, 14, INK, 18, 6),
+    "Heading 2": (LABEL_FONT, 11.5, INK, 14, 4),
+    "Heading 3": (LABEL_FONT, 10, MUTED, 10, 3),
+    "Caption": (LABEL_FONT, 9, INK, 4, 8),
+    "List Bullet": (TEXT_FONT, 11, INK, 0, 5),
+    "List Number": (TEXT_FONT, 11, INK, 0, 3),
+    "Aside": (LABEL_FONT, 9, MUTED, 0, 4),
+    "Caution": (TEXT_FONT, 11, INK, 0, 6),
+    "Bibliography": (TEXT_FONT, 9.5, INK, 0, 3),
+    "Picture": (TEXT_FONT, 10.5, INK, 6, 0),
+    "Table Text": (LABEL_FONT, 8.5, INK, 1, 1),
+    "Table Number": (LABEL_FONT, 8.5, INK, 1, 1),
+    "Listing": (CODE_FONT, 7.5, INK, 0, 6),
 }
 FONT_EFFECTS = {"raised": "superscript", "lowered": "subscript", "italic": "italic"}
 
@@ -66,11 +67,13 @@ class Manuscript:
         self.styles = {name: self._style(name, *look) for name, look in STYLES.items()}
         self._refine_styles()
 
-    def _style(self, name: str, size: float, color: str, before: float, after: float) -> Any:
+    def _style(self, name: str, font: str, size: float, color: str, before: float, after: float) -> Any:
         styles = self.document.styles
         style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         if name != "Normal":
             style.base_style = styles["Normal"]
+        style.element.get_or_add_rPr()._remove_rFonts()  # the template's theme fonts would win over ours
+        style.font.name = font
         style.font.size, style.font.color.rgb = Pt(size), RGBColor.from_string(color)
         style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
         style.paragraph_format.line_spacing = 1.1 if size > 9 else 1
@@ -79,10 +82,11 @@ class Manuscript:
     def _refine_styles(self) -> None:
         styles = self.styles
         styles["Caption"].font.bold = False
-        styles["Listing"].font.name = CODE_FONT
         styles["Table Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         styles["Picture"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
         styles["Picture"].paragraph_format.keep_with_next = True
+        caution = styles["Caution"].element.get_or_add_pPr()
+        caution.insert(0, element("pBdr", element("left", val="single", sz=18, space=6, color=DOUBT)))
         hanging = styles["Bibliography"].paragraph_format
         hanging.left_indent, hanging.first_line_indent = Mm(6), Mm(-6)
         for name in ("List Bullet", "Title"):  # the template sets findings close together, and rules off the title

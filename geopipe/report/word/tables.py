@@ -12,7 +12,7 @@ from geopipe.report.word.manuscript import STYLES, TEXT_WIDTH_MM, Manuscript, el
 from geopipe.wording import marks
 
 ROOM = TEXT_WIDTH_MM * 72 / 25.4
-PADDING = 11.0  # points, in each column
+PADDING = 14.0  # points, in each column
 WIDEST_UNBROKEN = 125.0
 KEPT_TOGETHER = 20  # rows
 
@@ -40,7 +40,7 @@ def add_cells(manuscript: Manuscript, table: Mapping[str, Any]) -> None:
 
 def _reach(heading: str, cells: list[str]) -> tuple[float, float]:
     """The least and the most that a column can use. Headings and long texts wrap; numbers and names do not."""
-    size = STYLES["Table Text"][0]
+    size = STYLES["Table Text"][1]
     widest = max((text_width(cell, size) for cell in cells), default=0)
     word = max((1.08 * text_width(word, size) for word in heading.split()), default=0)
     least = min(max(min(widest, WIDEST_UNBROKEN), word), ROOM / 2 - PADDING)
