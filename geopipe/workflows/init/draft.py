@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +22,7 @@ from geopipe.sources.spec import Source
 IDENTIFIER = re.compile(r"(\b|_)(id|fid|no|index|number|sample|specimen|site|station|hole)$|sampid$|sampleid$")
 LOCATION = re.compile(r"^(x|y|lat|lon|long|latitude|longitude|easting|northing)(\b|_)|err|sigma|^sd\b")
 MOST_LEVELS = 12
+LEAST_IN_A_LEVEL = 3
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class Survey:
     how: str = ""
     transforms: list[Proposal] = field(default_factory=list)
     steps: list[Proposal] = field(default_factory=list)  # where the kind of table settles them
+    settled: bool = False  # those are all that it needs
+    claimed: set[str] = field(default_factory=set)  # the columns that they account for
+    mapped: str | None = None  # a column of theirs that is worth a map
+    file_words: set[str] = field(default_factory=set)  # those of the file's name
 
     def propose(self, key: str, value: Any, reason: str) -> None:
         self.options[key], self.reasons[key] = value, reason
@@ -49,6 +55,14 @@ class Survey:
         self.options.setdefault("columns", {}).setdefault(name, {}).update(facts)
         earlier = self.reasons.get(f"columns.{name}", "")
         self.reasons[f"columns.{name}"] = earlier if reason in earlier else f"{earlier}; {reason}".removeprefix("; ")
+
+    def take_on(
+        self, columns: Iterable[Column], *steps: Proposal, whole: bool = False, mapped: str | None = None
+    ) -> None:
+        """Proposes steps for these columns, of which nothing else is then made. With `whole`, nor of the others."""
+        self.steps += steps
+        self.claimed |= {column.name for column in columns}
+        self.settled, self.mapped = self.settled or whole, self.mapped or mapped
 
     def read(self, file: File) -> None:
         """Where the file could be read in two ways, the likelier is proposed."""
@@ -65,8 +79,9 @@ class Survey:
 
     @property
     def usable(self) -> list[Column]:
-        """Those that a step would accept, and that say something."""
-        return [c for c in self.data.columns.values() if not (c.flaw or c.stray or c.suspects or c.missing.all())]
+        """Those that a step would accept, that say something, and that no step has claimed."""
+        free = (column for name, column in self.data.columns.items() if name not in self.claimed)
+        return [c for c in free if not (c.flaw or c.stray or c.suspects or c.missing.all())]
 
     @property
     def placing(self) -> set[str | None]:
@@ -98,10 +113,27 @@ class Survey:
                 and len(column.as_labels().names) <= MOST_LEVELS
             ):
                 levels = Groups.of(column.as_labels())
-                if 1 < len(levels) == len(set(map(fold, levels.names))) and np.median(levels.sizes) >= 3:
+                if 1 < len(levels) == len(set(map(fold, levels.names))) and np.median(levels.sizes) >= LEAST_IN_A_LEVEL:
                     found.append(column)
         return sorted(found, key=lambda column: (column.name in self.placing, -round(5 * share_observed(column))))
 
 
 def share_observed(column: Column) -> float:
     return float(np.mean(~column.missing & ~column.censored))
+
+
+def in_formula(name: str) -> str:
+    return name if name.isidentifier() else f"`{name}`"
+
+
+def none_of(name: str, labels: Iterable[str]) -> str:
+    """A formula for the rows in which this column has none of these labels."""
+    listed = ", ".join(f"'{label}'" if '"' in label else f'"{label}"' for label in labels)
+    return f"{in_formula(name)} not in [{listed}]"
+
+
+def without_rare_levels(column: Column) -> dict[str, str]:
+    """A step's `where`, if some level has too few rows to be analysed by itself."""
+    levels = Groups.of(column.as_labels())
+    rare = [name for name, size in zip(levels.names, levels.sizes, strict=True) if size < LEAST_IN_A_LEVEL]
+    return {"where": none_of(column.name, rare)} if rare else {}

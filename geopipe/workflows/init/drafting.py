@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from geopipe.sources.files import File
 from geopipe.sources.spec import Source
 from geopipe.workflows.init.draft import Proposal, Survey
 from geopipe.workflows.init.first_lines import first_lines
+from geopipe.workflows.init.jobs import orientations
 from geopipe.workflows.init.survey import survey
 
 DESCRIBED = 30
@@ -79,6 +80,12 @@ def _proposals(found: Survey) -> Iterator[Proposal]:
         yield Proposal("Does one column follow another?", {"type": "regression", "x": free[0], "y": free[1]}, False)
 
 
+def _maps(found: Survey) -> Iterator[Proposal]:
+    others = [] if found.settled else [column.name for column in found.measurements]
+    if found.data.sampling.coordinates and (name := found.mapped or next(iter(others), None)):
+        yield Proposal("Where the high and low values lie.", {"id": "map", "type": "map", "column": name})
+
+
 def _comment(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(printable(text), 108, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")
 
@@ -95,18 +102,24 @@ def _entry(key: str, value: Any, indent: str) -> list[str]:
         return [f"{indent}{_inline(key)}:", *chain.from_iterable(inner)]
     if len(line) <= WIDTH or not isinstance(value, list):
         return [line]
-    lines = [f"{indent}{_inline(key)}: ["]
-    for item in map(_inline, value):
+    return _filled(f"{indent}{_inline(key)}: [", map(_inline, value), f"{indent}  ", "]")
+
+
+def _filled(opening: str, items: Iterable[str], indent: str, closing: str) -> list[str]:
+    lines = [opening]
+    for item in items:
         if len(lines[-1]) + len(item) > WIDTH:
-            lines[-1:] = [lines[-1].rstrip(), f"{indent}  "]
+            lines[-1:] = [lines[-1].rstrip(), indent]
         lines[-1] += f"{item}, "
-    return [*lines[:-1], f"{lines[-1][:-2]}]"]
+    return [*lines[:-1], f"{lines[-1][:-2]}{closing}"]
 
 
 def _step_lines(step: dict[str, Any]) -> list[str]:
     if len(line := f"- {_inline(step)}") <= WIDTH:
         return [line]
     first, *rest = (line for key, value in step.items() for line in _entry(key, value, "  "))
+    if len(rest) + 1 == len(step):  # no value needs lines of its own
+        return _filled("- {", [line.strip() for line in (first, *rest)], "   ", "}")
     return [f"- {first.lstrip()}", *rest]
 
 
@@ -120,7 +133,7 @@ def _data_lines(found: Survey, path: str) -> Iterator[str]:
         for name, inner in value.items():
             yield from _comment(found.reasons.get(f"{key}.{name}", ""), "    ")
             yield from _entry(name, inner, "    ")
-    if "columns" not in found.options and found.measurements:
+    if "columns" not in found.options and found.measurements and not found.settled:
         column = found.measurements[0]
         yield "  # Labels and units go into every sentence and onto every axis:"
         example = {"label": "Its full name", "unit": column.unit or "its unit"}
@@ -174,7 +187,7 @@ def write(data: Path, target: Path, given: dict[str, Any]) -> None:
         raise RecipeError(
             [Problem(f"{refusal.message} {target} was written with the keys so far, to be edited.")]
         ) from None
-    proposals = found.steps or list(_proposals(found))
+    proposals = [*found.steps, *(() if found.settled else _proposals(found)), *_maps(found)]
 
     trial = {
         "data": {"path": data} | found.options,
@@ -187,6 +200,8 @@ def write(data: Path, target: Path, given: dict[str, Any]) -> None:
             lambda run: None
         )
         troubles = {run.id: run.outcome.error for run in record.steps if run.outcome.error}
+        values = {run.id: run.outcome.values for run in record.steps}
+        proposals = [orientations.with_sets(p, values.get(p.step.get("id", ""), {})) for p in proposals]
     _write(target, _text(found, data, path, proposals, troubles))
 
 

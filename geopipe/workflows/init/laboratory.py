@@ -14,7 +14,7 @@ from geopipe.dataset.column import BELOW, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.selectors import fold
 from geopipe.sources.cells import companions, flags
-from geopipe.workflows.init.draft import Proposal, Survey
+from geopipe.workflows.init.draft import Proposal, Survey, in_formula, none_of
 from geopipe.workflows.init.sampling import names_a_place
 
 ANALYTE = {"analyte", "constituent", "parameter", "param", "characteristic", "determinand", "chemical", "compound"}
@@ -122,9 +122,8 @@ def _propose_unit(found: Survey, table: LongTable, result: Column) -> None:
     target = units.canonical(mixed[0]) if units.factor(units.canonical(mixed[0]), mixed[0]) else mixed[0]
     found.declare(result.name, "each row is converted from its unit", unit={"column": result.units_from, "to": target})
     others = [name for name, each in held.items() if not all(units.factor(unit, target) for unit in each)]
-    if others and table.analyte and not any('"' in name for name in others):
-        listed = ", ".join(f'"{name}"' for name in others)
-        keep = f"{_in_formula(table.analyte)} not in [{listed}]"
+    if others and table.analyte:
+        keep = none_of(table.analyte, others)
         comment = f"{wording.listing(others)} cannot be given in {target}."
         found.transforms.append(Proposal(comment, {"id": "comparable", "type": "filter", "keep": keep}))
 
@@ -142,14 +141,10 @@ def _propose_spellings(found: Survey, column: Column) -> None:
         found.transforms.append(Proposal("These labels differ only in case or spacing; check that they are one.", step))
 
 
-def _in_formula(name: str) -> str:
-    return name if name.isidentifier() else f"`{name}`"
-
-
 def steps(found: Survey, table: LongTable) -> Iterator[Proposal]:
     """Rows that state no fraction get steps of their own, since `by` would leave them out."""
     if table.fraction and found.data.columns[table.fraction].missing.any():
-        absent = f"missing({_in_formula(table.fraction)})"
+        absent = f"missing({in_formula(table.fraction)})"
         yield from _steps(found, table, [table.analyte, table.fraction], {"where": f"not {absent}"})
         for proposal in _steps(found, table, [table.analyte], {"where": absent}):
             if proposal.active:

@@ -19,7 +19,8 @@ STEADY = 0.9
 
 
 def propose(found: Survey) -> None:
-    _propose_order(found)
+    if "order" not in found.options:
+        _propose_order(found)
     _propose_nesting(found)
     _propose_coordinates(found)
 
@@ -95,7 +96,11 @@ def _propose_nesting(found: Survey) -> None:
 
 def _propose_coordinates(found: Survey) -> None:
     pair = candidates.coordinates(column for column in found.usable if column.numeric)
-    if not pair or all(column.name in pair for column in found.measurements):
+    # With nothing beside them but such as `x_error`, they are a graph's x and y.
+    others = [
+        c for c in found.measurements if pair and c.name not in pair and not candidates.words(c.name) & {"x", "y"}
+    ]
+    if not pair or not (others or found.steps):
         return
     x, y = (found.data.columns[name] for name in pair)
     if x.missing.any() or y.missing.any() or not (np.ptp(x.values) or np.ptp(y.values)):

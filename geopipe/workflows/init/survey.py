@@ -8,17 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from geopipe import wording
-from geopipe.dataset import closure, units
+from geopipe.dataset import candidates, closure, units
 from geopipe.dataset.column import BELOW, STRAY, Column
 from geopipe.dataset.selectors import fold
 from geopipe.sources.cells import codes
 from geopipe.sources.files import File
 from geopipe.sources.formats import containers
-from geopipe.workflows.init import laboratory, sampling
+from geopipe.workflows.init import jobs, laboratory, sampling
 from geopipe.workflows.init.draft import IDENTIFIER, Proposal, Survey, share_observed
+from geopipe.workflows.init.jobs import sieves
 
 OXIDE = re.compile(r"sio2|tio2|al2o3|fe2o3t?|feo(t|\(t\))?|mno|mgo|cao|na2o|k2o|p2o5")
 IRON = re.compile(r"(feo|fe2o3)(\*|[_(]?t(?:ot(?:al)?)?\)?)?")
+LEAST_LEFT = 5  # measurements beside those of a known kind of table, for a first look at them too
 ANGLES = {"direction": r"azimuth|bearing|trend|declination|dip.?dir(ection)?", "axis": r"strike|orientation|lineation"}
 
 
@@ -27,8 +29,12 @@ def survey(path: Path, found: Survey) -> None:
     file, given = File(path.name, path), set(found.options)
     if containers.format_of(path.name) == "excel" and "sheet" not in given:
         _choose_sheet(found, file)
+    found.file_words = candidates.words(path.name)
     found.read(file)
-    if "transpose" not in given and _sums_down_columns(found):
+    if "transpose" not in given and sieves.run_down(found):
+        found.propose("transpose", True, "the sizes run down the first column, so the samples are the columns")
+        found.read(file)
+    elif "transpose" not in given and _sums_down_columns(found):
         found.propose("transpose", True, "each column sums to a whole, so the specimens seem to be the columns")
         found.read(file)
     for _ in range(5):  # one code can hide another
@@ -40,14 +46,22 @@ def survey(path: Path, found: Survey) -> None:
     if table := laboratory.recognise(found):
         laboratory.propose_keys(found, table)
         found.read(file)
-        found.steps = list(laboratory.steps(found, table))
+        found.take_on((), *laboratory.steps(found, table), whole=True)
         _note_doubts(found, [found.data.columns[table.result]])
         return
+    if _propose_negatives(found):
+        found.read(file)
+    jobs.propose(found)
+    if found.steps:
+        found.read(file)
+    found.settled |= bool(found.steps) and len(found.measurements) < LEAST_LEFT
     _propose_meanings(found)
     found.read(file)
-    _propose_compositions(found)
-    found.read(file)
-    _note_doubts(found, [c for c in found.data.columns.values() if not IDENTIFIER.search(c.name.lower())])
+    if not found.settled:
+        _propose_compositions(found)
+        found.read(file)
+    doubted = [c for c in found.data.columns.values() if not IDENTIFIER.search(c.name.lower())]
+    _note_doubts(found, [] if found.settled else [column for column in doubted if column.name not in found.claimed])
 
 
 def _choose_sheet(found: Survey, file: File) -> None:
@@ -97,6 +111,14 @@ def _negatives_are_limits(found: Survey, column: Column) -> None:
     found.declare(f"*{suffix[0]}" if suffix else column.name, reason, negative="below_limit")
 
 
+def _propose_negatives(found: Survey) -> bool:
+    concentrations = [column for column in found.usable if units.is_concentration(column.name, column.unit)]
+    negative = [column for column in concentrations if np.count_nonzero(column.values < 0) > 1]
+    for column in negative:
+        _negatives_are_limits(found, column)
+    return bool(negative)
+
+
 def _propose_meanings(found: Survey) -> None:
     for column in found.usable:
         name, values = column.name.lower().replace("_", " "), column.present
@@ -109,8 +131,6 @@ def _propose_meanings(found: Survey) -> None:
                 and values.max() <= 360
             ):
                 found.declare(column.name, "an angle in degrees, going by its name", scale=scale)
-        if units.is_concentration(column.name, column.unit) and np.count_nonzero(values < 0) > 1:
-            _negatives_are_limits(found, column)
     sampling.propose(found)
     for column in found.usable:
         if "id" not in found.options and column.name != found.options.get("order") and _names_specimens(column):

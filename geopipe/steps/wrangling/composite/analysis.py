@@ -70,7 +70,8 @@ def result(data: Inputs, length: float | None) -> Result:
         "sampled": {grade.column.name: grade.sampled.sum() for grade in grades},
     }
     found = Result(_what_was_done(data, holes, pieces, length), values, reshaped=table)
-    found.subject = wording.listing((column.title for column in columns), 4)
+    titles = wording.listing((column.title for column in columns), 4)
+    found.subject = f"{titles}, {f'over {_length(length, top.unit)}' if length else 'by hole'}"
     if grades:
         names = [holes.names[code] for code in pieces.holes[starts].tolist()]
         found.answer = _answer(grades[0], places, names, len(kept), length)
