@@ -1,0 +1,1 @@
+"""Series along depth or time: bins, smooth curves, cycles, steps and lags."""

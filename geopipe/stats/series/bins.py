@@ -1,0 +1,37 @@
+"""Which bin of a fixed width, or of the calendar, each position falls in."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+import numpy as np
+
+from geopipe.stats import Array
+
+ON_EDGE = 1e-14  # of a quotient: 0.3 / 0.1 is just under 3, but 0.3 opens the bin
+DAY = 86_400_000  # ms
+MONTHS = {"month": 1, "quarter": 3, "year": 12}
+MILLISECONDS = {"minute": DAY // 1440, "hour": DAY // 24, "day": DAY, "week": 7 * DAY}
+MONDAY = 4 * DAY  # the first of 1970, on which weeks start
+
+
+def numbers(positions: Array, step: float | str) -> Array:
+    """Each position's k, for the bins [k × step, (k + 1) × step). A named step takes days since 1970."""
+    if not isinstance(step, str):
+        quotients = positions / step
+        return np.asarray(np.floor(quotients + ON_EDGE * np.abs(quotients)))
+    times = np.round(positions * DAY).astype(np.int64)
+    if step in MONTHS:
+        return np.asarray(times.astype("datetime64[ms]").astype("datetime64[M]").astype(np.int64) // MONTHS[step])
+    return np.asarray((times - MONDAY) // MILLISECONDS[step])
+
+
+def middles(bins: Array, step: float | str) -> Array:
+    """The position halfway through each of these bins."""
+    if not isinstance(step, str):
+        decimals = 1 - int(Decimal(repr(step)).as_tuple().exponent)
+        return np.asarray(np.round((bins + 0.5) * step, decimals) if decimals < 12 else (bins + 0.5) * step)
+    if step in MONTHS:
+        edges = (np.array([bins, bins + 1], np.int64) * MONTHS[step]).astype("datetime64[M]").astype("datetime64[D]")
+        return np.asarray(edges.astype(float).mean(axis=0))
+    return np.asarray(((bins + 0.5) * MILLISECONDS[step] + MONDAY) / DAY)

@@ -1,0 +1,162 @@
+"""Finds the cycles of a series that stand out from its red noise, allowing for the search over all periods."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe.stats import Array
+from geopipe.stats.series import background
+from geopipe.stats.series.sinusoids import Sinusoids
+from geopipe.stats.series.spectra import Spectra
+from geopipe.stats.series.trials import Trials, p_value, threshold
+from geopipe.stats.threads import one_thread
+
+MOST_PEAKS = 12
+NOTHING_LEFT = 1e-6  # of the variance
+TROUGH_CHANCE, LEAST_TROUGHS = 0.01, 0.06
+RAISE_RATE, MOST_RAISED = 5, 4.0  # enough for the lobes that running means of 2 to 11 rows leave in simulated noise
+
+
+@dataclass(frozen=True)
+class Peak:
+    frequency: float
+    ratio: float  # of its power to that of the noise
+    p: float
+    amplitude: float  # of the sinusoid that fits best
+    share: float  # of the variance, which that sinusoid explains
+
+    @property
+    def period(self) -> float:
+        return 1 / self.frequency
+
+
+@dataclass(frozen=True)
+class Cycles:
+    power: Array  # as a one-sided density, at `Spectra.frequencies`
+    noise: Array
+    strongest: Peak
+    peaks: list[Peak]  # those that are significant, the strongest first
+    named: list[Peak]  # with the p of each one by itself
+    pointwise: float  # the ratio that noise exceeds with chance alpha at one frequency
+    overall: float  # and at any of them
+    pointwise_alarms: float  # the share of the simulated series that exceed `pointwise` somewhere
+    runs: int
+    raised: float  # the factor by which the noise was raised for its troughs
+
+
+@dataclass(frozen=True)
+class Null:
+    """What each simulated series shows against the noise that is fitted to it."""
+
+    highest: Array  # ratio
+    troughs: Array
+    named: Array  # a row of ratios for each named period
+
+    def raising(self, ratios: Array) -> float:
+        """The factor by which to raise noise that has deep troughs under it.
+
+        A filter leaves troughs that no red noise has. They drag the fit down, and the lobes between pass for cycles.
+        """
+        depth = float(_troughs(ratios))
+        excess = depth - float(self.troughs.mean())
+        if excess < LEAST_TROUGHS or p_value(self.troughs, depth) > TROUGH_CHANCE:
+            return 1.0
+        return min(float(np.exp(RAISE_RATE * excess)), MOST_RAISED)
+
+
+def _troughs(ratios: Array) -> Array:
+    """How far each spectrum falls below its noise, on average."""
+    return np.asarray(-np.log(np.clip(ratios, 1e-6, 1)).mean(axis=-1))
+
+
+class Search:
+    """One series, with its spectrum and its noise."""
+
+    def __init__(self, spectra: Spectra, positions: Array, values: Array, independent: bool) -> None:
+        self.spectra, self.sinusoids = spectra, Sinusoids(positions, values, spectra.basis)
+        self.power = self.power_without([])
+        self.kinds = background.choose(spectra, positions, self.power, independent)
+
+    def power_without(self, frequencies: Sequence[float]) -> Array:
+        return np.asarray(self.spectra.of(self.sinusoids.without(frequencies)[None])[0])
+
+    def null(self, places: Sequence[int], trials: Trials) -> Null:
+        """`places` are those of the named periods among the frequencies."""
+        mixture = self.kinds.fit(self.power[None])[0]
+        troughs = []
+
+        def highest_and_named(ratios: Array) -> Array:
+            return np.column_stack([ratios.max(axis=1), ratios[:, places]])
+
+        def simulated(count: int) -> Array:
+            powers = self.spectra.of(self.kinds.simulate(mixture, count, trials.rng))
+            ratios = powers / self.kinds.under(powers)
+            troughs.append(_troughs(ratios))
+            return highest_and_named(ratios)
+
+        observed = highest_and_named(self.power / (mixture @ self.kinds.shapes)[None])[0]
+        found = trials.run(simulated, observed, self.spectra.size * len(self.spectra.tapers))
+        return Null(found[:, 0], np.concatenate(troughs), found.T[1:])
+
+    def peaks(self, null: Null, alpha: float, pointwise: float) -> tuple[list[Peak], Array, float]:
+        """Down to the first that is not significant; then the noise that is left, and how far it was raised.
+
+        Each peak is taken out before the next is sought, so that its echoes are no cycles and it hides no weaker one.
+        """
+        spectra, found = self.spectra, list[Peak]()
+        is_free = np.ones(len(self.power), bool)
+        while True:
+            taken = [peak.frequency for peak in found]
+            power = self.power_without(taken)
+            noise = self.kinds.under(power[None])[0]
+            raised = null.raising(power / noise)
+            ratios = power / (raised * noise)
+            if len(found) == MOST_PEAKS or not is_free.any():
+                return found, raised * noise, raised
+            top = int(np.where(is_free, ratios, 0).argmax())
+            is_near = is_free & spectra.near(spectra.frequencies[top])
+            frequency = self.sinusoids.best(spectra.frequencies[is_near], taken)
+            p = max([p_value(null.highest, ratios[top]), *(peak.p for peak in found)])
+            found.append(Peak(frequency, float(ratios[top]), p, *self.sinusoids.size(frequency, taken)))
+            if p > alpha or self.sinusoids.without([*taken, frequency]).var() < NOTHING_LEFT:
+                return found, raised * noise, raised
+            is_peak = _hill(ratios > pointwise, top) | spectra.near(frequency)
+            is_free &= ~(is_peak if spectra.is_even else is_peak | spectra.echoes(is_peak))
+
+
+def _hill(is_high: Array, top: int) -> Array:
+    """A mask of the unbroken stretch around `top` that is high."""
+    stretches = np.cumsum(~is_high)
+    return np.asarray((stretches == stretches[top]) & is_high)
+
+
+@one_thread()
+def find(search: Search, periods: Sequence[float], alpha: float, trials: Trials) -> Cycles:
+    """`periods` were named beforehand, so each is tested at its own frequency, with the other peaks taken out."""
+    spectra, sinusoids = search.spectra, search.sinusoids
+    places = [int(np.abs(spectra.frequencies - 1 / period).argmin()) for period in periods]
+    null = search.null(places, trials)
+    pointwise = spectra.ratio_with_chance(alpha)
+    found, noise, raised = search.peaks(null, alpha, pointwise)
+    peaks = [peak for peak in found if peak.p <= alpha]
+    named = []
+    for period, place, simulated in zip(periods, places, null.named, strict=True):
+        others = [peak.frequency for peak in peaks if abs(peak.frequency - 1 / period) > spectra.half_band]
+        ratio = float(search.power_without(others)[place] / noise[place])
+        named.append(Peak(1 / period, ratio, p_value(simulated, ratio), *sinusoids.size(1 / period, others)))
+    density = 2 * spectra.mean_gap * sinusoids.scale**2
+    return Cycles(
+        power=search.power * density,
+        noise=noise * density,
+        strongest=found[0],
+        peaks=peaks,
+        named=named,
+        pointwise=pointwise,
+        overall=threshold(null.highest, alpha),
+        pointwise_alarms=float(np.mean(null.highest > pointwise)),
+        runs=len(null.highest),
+        raised=raised,
+    )

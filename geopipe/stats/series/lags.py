@@ -1,0 +1,146 @@
+"""The lag at which two evenly spaced series are most alike, tested against unrelated series with the same memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy  # which loads `fft` only once it is used
+from scipy import special
+
+from geopipe.stats import Array, Undefined
+from geopipe.stats.description.summary import ranks
+from geopipe.stats.series import noise
+from geopipe.stats.series.cycles import Search
+from geopipe.stats.series.lattice import Lattice
+from geopipe.stats.series.spectra import Spectra
+from geopipe.stats.series.trials import Trials, p_value, threshold
+from geopipe.stats.threads import one_thread
+
+CYCLE_CHANCE = 0.02  # that noise shows a peak as high somewhere
+MOST_CYCLES = 4
+NEARLY = 0.9
+Imitator = Callable[[int, np.random.Generator], Array]  # gives that many rows
+
+
+@dataclass(frozen=True)
+class Lags:
+    lags: Array  # in steps; positive where the second series' pattern lies further along
+    r: Array
+    pairs: Array  # of values, at each lag
+    p: float
+    overall: float  # the |r| that unrelated series exceed at some lag with chance alpha
+    pointwise: float  # the usual band, for one lag and independent rows
+    pointwise_alarms: float  # the share of unrelated series that leave it
+    runs: int
+    periods: list[float]  # in steps, of the cycles that both series hold
+
+    @property
+    def best(self) -> int:
+        return int(np.nanargmax(np.abs(self.r)))
+
+    @property
+    def rival(self) -> int | None:
+        """The best lag beyond the slopes of the best one, if it matches nearly as well."""
+        r = np.nan_to_num(self.r)
+        stretches = np.cumsum(r * np.sign(r[self.best]) < abs(r[self.best]) / 2)
+        others = np.abs(r) * ((stretches != stretches[self.best]) | (r * r[self.best] < 0))
+        return int(others.argmax()) if others.max() >= NEARLY * abs(r[self.best]) else None
+
+
+class _Series:
+    """One series, with a value or NaN at each point of the lattice. `values` are those present, standardised."""
+
+    def __init__(self, values: Array) -> None:
+        self.lattice = Lattice(np.flatnonzero(~np.isnan(values)), 1)
+        self.positions, present = self.lattice.points.astype(float), values[self.lattice.points]
+        self.values = (present - present.mean()) / present.std()
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(Spectra(self.positions, True), self.positions, self.values, False)
+
+    def prominence(self, frequencies: Array) -> Array:
+        """Its power over that which its noise seldom reaches anywhere."""
+        spectra, power = self.search.spectra, self.search.power
+        seldom = spectra.ratio_with_chance(CYCLE_CHANCE / len(self.values))
+        ratios = power / self.search.kinds.under(power[None])[0] / seldom
+        return np.asarray(np.interp(frequencies, spectra.frequencies, ratios, 0, 0))
+
+    def imitator(self, sloping: bool, cycles: Sequence[float], independent: bool) -> Imitator:
+        """Imitations keep any trend and cycles. What is left is dealt out in the order of red noise, skew and all."""
+        angles = 2 * np.pi * np.outer(self.positions, cycles)
+        basis = scipy.linalg.orth(
+            np.hstack([noise.trend_basis(self.positions, sloping), np.cos(angles), np.sin(angles)])
+        )
+        kept = basis @ (basis.T @ self.values)
+        residuals = np.sort(self.values - kept)
+        scores = special.ndtri(ranks(self.values - kept)[0] / (len(kept) + 1))
+        covariance = noise.fitted(self.positions, basis, scores, independent)
+
+        def imitate(count: int, rng: np.random.Generator) -> Array:
+            rows = covariance.simulate(len(kept), count, rng).T
+            rows = rows - rows @ basis @ basis.T
+            np.put_along_axis(rows, rows.argsort(axis=1), residuals, axis=1)
+            return np.asarray(rows - rows @ basis @ basis.T + kept)
+
+        return imitate
+
+
+def _shared_cycles(first: _Series, second: _Series) -> list[float]:
+    """The frequencies at which both have a clear peak, the clearest first."""
+    search, found = first.search, list[float]()
+    frequencies = search.spectra.frequencies
+    both = np.minimum(first.prominence(frequencies), second.prominence(frequencies))
+    while both.max() > 1 and len(found) < MOST_CYCLES:
+        found.append(search.sinusoids.best(frequencies[search.spectra.near(frequencies[both.argmax()])], found))
+        both[np.abs(frequencies - found[-1]) <= 2 * search.spectra.half_band] = 0
+    return found
+
+
+@one_thread()
+def find(first: Array, second: Array, most: int, alpha: float, independent: bool, trials: Trials) -> Lags:
+    """The series have a value or NaN at each point. r is that of R's `ccf`, with `na.pass`, for up to `most` steps."""
+    pair = [_Series(values) for values in (first, second)]
+    lags, size = np.arange(-most, most + 1), scipy.fft.next_fast_len(len(first) + most, real=True)
+
+    def products(rows: list[Array]) -> Array:
+        ours, theirs = (scipy.fft.rfft(one.lattice.spread(own, size)) for one, own in zip(pair, rows, strict=True))
+        return np.asarray(scipy.fft.irfft(ours.conj() * theirs, size)[:, lags])
+
+    pairs = products([np.ones((1, len(one.values))) for one in pair])[0].round()
+    if pairs.max() < 0.5 * min(len(one.values) for one in pair):
+        raise Undefined("The two columns have their values in different stretches, so they hardly overlap at any lag.")
+    # A lag at which the gaps leave few pairs would have a wild r.
+    divisors = np.where(pairs + np.abs(lags) >= pairs.max() / 2, pairs + np.abs(lags), np.inf)
+
+    def correlations(rows: list[Array]) -> Array:
+        return np.clip(products([own / own.std(axis=1, keepdims=True) for own in rows]) / divisors, -1, 1)
+
+    cycles = [] if independent else _shared_cycles(*pair)
+    # A trend may be real, or a slow swing of the noise. The series are imitated both ways, and the larger p stands.
+    ways = [[one.imitator(False, [], independent) for one in pair]]
+    if not independent:
+        ways.append([one.imitator(True, cycles, False) for one in pair])
+
+    def simulated(count: int) -> Array:
+        each = (correlations([imitate(count, trials.rng) for imitate in way]) for way in ways)
+        return np.column_stack([np.abs(r).max(axis=1) for r in each])
+
+    r = correlations([one.values[None] for one in pair])[0]
+    highest = float(np.abs(r).max())
+    nulls = trials.run(simulated, highest, 8 * size).T
+    pointwise = float(special.ndtri(1 - alpha / 2) / np.sqrt(pairs.max()))
+    return Lags(
+        lags,
+        np.where(np.isinf(divisors), np.nan, r),
+        pairs,
+        max(p_value(null, highest) for null in nulls),
+        max(threshold(null, alpha) for null in nulls),
+        pointwise,
+        float(np.mean(nulls[0] > pointwise)),
+        nulls.shape[1],
+        [1 / frequency for frequency in cycles],
+    )

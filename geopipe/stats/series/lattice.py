@@ -1,0 +1,50 @@
+"""Puts sorted, distinct positions on evenly spaced points, where the fast Fourier transform applies."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe.stats import Array
+
+SLACK = 0.1  # of a step: calendar months, and positions that were rounded, still count as even
+LEAST_FILLED = 0.25  # of the points. Any rounded positions lie on some lattice, but leave most of it empty
+POINTS_PER_GAP = 8
+
+
+@dataclass(frozen=True)
+class Lattice:
+    points: Array  # each row's, from 0
+    step: float
+
+    @property
+    def length(self) -> int:
+        return int(self.points[-1]) + 1
+
+    def spread(self, rows: Array, size: int) -> Array:
+        """Each row of the matrix laid on `size` points: zero between its values, and the sum of any that share one."""
+        laid = np.zeros((len(rows), size), rows.dtype)
+        firsts = np.flatnonzero(np.diff(self.points, prepend=-1))
+        if len(firsts) == self.length == len(self.points):
+            laid[:, : self.length] = rows
+        else:
+            laid[:, self.points[firsts]] = rows if len(firsts) == rows.shape[1] else np.add.reduceat(rows, firsts, 1)
+        return laid
+
+
+def even(positions: Array) -> Lattice | None:
+    """The lattice that these positions lie on, perhaps with gaps. None if they are uneven."""
+    gaps = np.diff(positions)
+    usual = np.quantile(gaps, 0.25, method="lower")
+    strides = np.round(gaps / gaps[np.abs(gaps / usual - 1) < 0.5].mean())
+    if strides.min() < 1 or len(positions) < LEAST_FILLED * strides.sum():
+        return None
+    points, step = np.append(0, np.cumsum(strides)).astype(int), float(gaps.sum() / strides.sum())
+    return Lattice(points, step) if np.ptp(positions - step * points) <= 2 * SLACK * step else None
+
+
+def fine(positions: Array, gap: float) -> Lattice:
+    """A lattice so fine that rounding the positions to it hardly shifts a cycle two `gap`s long."""
+    step = gap / POINTS_PER_GAP
+    return Lattice(np.round((positions - positions[0]) / step).astype(int), step)

@@ -1,0 +1,47 @@
+"""Fits sinusoids to a series at any spacing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from geopipe.stats import Array, Undefined
+
+
+class Sinusoids:
+    """Least-squares sinusoids in a series, beside its mean or trend. `values` are scaled to a variance of 1."""
+
+    def __init__(self, positions: Array, values: Array, basis: Array) -> None:
+        self.angles, self.basis = 2 * np.pi * (positions - positions.mean()), basis
+        centred = values - values.mean()
+        residuals = centred - basis @ (basis.T @ centred)
+        self.scale = float(residuals.std())
+        if self.scale <= 1e-9 * centred.std():
+            raise Undefined("The values lie on a straight line, so nothing is left that could hold a cycle.")
+        self.values = residuals / self.scale
+
+    def _waves(self, frequencies: Sequence[float]) -> Array:
+        angles = np.outer(self.angles, frequencies)
+        waves = np.hstack([np.cos(angles), np.sin(angles)])
+        return np.asarray(waves - self.basis @ (self.basis.T @ waves))
+
+    def _fit(self, values: Array, frequencies: Sequence[float]) -> Array:
+        waves = self._waves(frequencies)
+        return np.asarray(waves @ np.linalg.lstsq(waves.T @ waves, waves.T @ values, rcond=1e-9)[0])
+
+    def without(self, frequencies: Sequence[float]) -> Array:
+        return np.asarray(self.values - self._fit(self.values, frequencies)) if frequencies else self.values
+
+    def size(self, frequency: float, others: Sequence[float]) -> tuple[float, float]:
+        """Its amplitude in the series' unit, and its share of the variance, once the others are taken out."""
+        share = float(self._fit(self.without(others), [frequency]).var())
+        return self.scale * (2 * share) ** 0.5, share
+
+    def best(self, frequencies: Array, others: Sequence[float]) -> float:
+        """The frequency at which the periodogram is highest, within the range of these."""
+        rest, tried = self.without(others), np.linspace(frequencies[0], frequencies[-1], 17)
+        for _ in range(7):
+            top = int(np.argmax([self._fit(rest, [frequency]) @ rest for frequency in tried]))
+            best, tried = tried[top], np.linspace(tried[max(top - 1, 0)], tried[min(top + 1, len(tried) - 1)], 6)
+        return float(best)

@@ -1,0 +1,99 @@
+"""The spectra of many series that share their positions, and the spectrum that a covariance leads one to expect."""
+
+from __future__ import annotations
+
+import numpy as np
+import scipy  # which loads `linalg` and `fft` only once they are used
+from scipy import special
+
+from geopipe.stats import Array
+from geopipe.stats.series import lattice
+from geopipe.stats.series.noise import trend_basis
+
+TAPERS, HALF_BAND = 3, 2  # more tapers cost power against a narrow peak
+LEAST_CYCLES = 2  # in the record, of the longest period
+MOST_FREQUENCIES_PER_ROW = 2  # where the rows come in tight bunches
+MOST_POINTS = 500_000  # of the lattice under uneven rows, unless their mean gap needs more
+LEAST_ECHO = 0.01  # of a peak's power
+CHANCE_ECHO = 10  # over the number of rows: more than random spacing gives
+
+
+def slepian_tapers(n: int) -> Array:
+    """A row for each. `scipy.signal.windows.dpss` gives the same, but takes longer to import than a spectrum takes."""
+    at = np.arange(n)
+    diagonal = ((n - 1) / 2 - at) ** 2 * np.cos(2 * np.pi * HALF_BAND / n)
+    vectors = scipy.linalg.eigh_tridiagonal(diagonal, at[1:] * (n - at[1:]) / 2, False, "i", (n - TAPERS, n - 1))[1]
+    return np.asarray(vectors.T[::-1])
+
+
+class Spectra:
+    """Multitaper on even rows, and Lomb-Scargle on any others. White noise has its variance at every frequency."""
+
+    def __init__(self, positions: Array, detrend: bool) -> None:
+        n, extent = len(positions), float(positions[-1] - positions[0])
+        even = lattice.even(positions)
+        self.is_even = even is not None and even.length == n
+        self.mean_gap = extent / (n - 1)
+        least_gap = max(self.mean_gap / (2 * MOST_FREQUENCIES_PER_ROW), extent * lattice.POINTS_PER_GAP / MOST_POINTS)
+        gap = even.step if even else max(float(np.median(np.diff(positions))), min(least_gap, self.mean_gap))
+        self.lattice = even or lattice.fine(positions, gap)
+        self.length = extent + gap
+        self.tapers = slepian_tapers(n) if self.is_even else np.full((1, n), n**-0.5)
+        self.half_band = (HALF_BAND if self.is_even else 1) / self.length  # closer frequencies are not told apart
+        self.basis = trend_basis(positions, detrend)
+        self.size = 2 * scipy.fft.next_fast_len(int(self.lattice.length * (1 if self.is_even else 1.5)), real=True)
+        lowest = 1 / (self.size * self.lattice.step)
+        self._kept = slice(int(LEAST_CYCLES / self.length / lowest + 1e-6), int(0.5 / gap / lowest + 1e-6) + 1)
+        self.frequencies = lowest * np.arange(self._kept.start, self._kept.stop)
+        doubled = np.bincount(2 * self.lattice.points % self.size, minlength=self.size)
+        self._imbalance = scipy.fft.rfft(doubled)[self._kept] / n  # between the sine and the cosine, at these rows
+
+    def _transform(self, rows: Array) -> Array:
+        return np.asarray(scipy.fft.rfft(self.lattice.spread(rows, self.size))[:, self._kept])
+
+    def of(self, rows: Array) -> Array:
+        """A spectrum for each row of the matrix, about its own mean or trend."""
+        rows = rows - rows @ self.basis @ self.basis.T
+        if self.is_even:
+            return np.asarray(sum(np.abs(self._transform(rows * taper)) ** 2 for taper in self.tapers) / TAPERS)
+        # Single precision halves the time, and is ample where the gaps leak power anyway.
+        turned = self._transform((rows * self.tapers).astype(np.float32)) * np.exp(-0.5j * np.angle(self._imbalance))
+        size = np.minimum(np.abs(self._imbalance), 1 - 1e-6)
+        return np.asarray(turned.real**2 / (1 + size) + turned.imag**2 / (1 - size))
+
+    def ratio_with_chance(self, chance: float) -> float:
+        """The multiple of its mean that the power of noise exceeds with this chance, at one frequency."""
+        return float(special.gammainccinv(len(self.tapers), chance)) / len(self.tapers)
+
+    def near(self, frequency: float) -> Array:
+        """A mask of the frequencies that cannot be told from this one."""
+        return np.asarray(np.abs(self.frequencies - frequency) <= 1.001 * self.half_band)
+
+    def echoes(self, is_peak: Array) -> Array:
+        """A mask of the frequencies at which a pattern in the spacing repeats these, or a slow drift."""
+        n, peaks = len(self.basis), np.zeros(self.size)
+        window = np.abs(scipy.fft.fft(np.bincount(self.lattice.points, minlength=self.size)) / n) ** 2
+        peaks[: self._kept.start], peaks[self._kept] = 1, is_peak
+        strong = scipy.fft.rfft(window > max(LEAST_ECHO, CHANCE_ECHO / n))
+        reached = scipy.fft.irfft(strong * scipy.fft.rfft(peaks + np.roll(peaks[::-1], 1)))
+        return np.asarray(reached[self._kept] > 0.5)
+
+    def expected(self, covariances: Array) -> Array:
+        """The mean spectrum of noise with each of these covariances, given at every lag round a circle of `size`.
+
+        It allows for the leakage of the tapers or the gaps, and for what is lost with the mean and the trend.
+        """
+        windows = np.abs(scipy.fft.rfft(self.lattice.spread(self.tapers, self.size))) ** 2
+        pairs = scipy.fft.irfft(windows.mean(axis=0))
+        basis = scipy.fft.rfft(self.lattice.spread(self.basis.T, self.size))
+        tapered = [self._transform(self.basis.T * taper) for taper in self.tapers]
+        spectra = []
+        for covariance in covariances:
+            shared = scipy.fft.irfft(basis * scipy.fft.rfft(covariance))[:, self.lattice.points]
+            shared -= shared @ self.basis @ self.basis.T / 2
+            lost = sum(
+                (self._transform(shared * taper) * own.conj()).real.sum(axis=0)
+                for taper, own in zip(self.tapers, tapered, strict=True)
+            )
+            spectra.append(scipy.fft.rfft(covariance * pairs)[self._kept].real - 2 * lost / len(self.tapers))
+        return np.array(spectra)

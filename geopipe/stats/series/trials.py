@@ -1,0 +1,47 @@
+"""Monte Carlo tests that stop as soon as their answer is plain (Besag and Clifford 1991)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from geopipe.stats import Array, Track
+
+LEAST_RUNS, USUAL_RUNS, MOST_RUNS = 199, 999, 99_999
+ENOUGH = 40  # runs as extreme as the data, which give p to about a sixth of itself
+CELLS_AT_ONCE = 2_000_000
+USUAL_CELLS = 60_000_000  # a long series gets fewer runs
+
+
+@dataclass(frozen=True)
+class Trials:
+    """How a step simulates. `finest` is the smallest p that a decision could turn on."""
+
+    rng: np.random.Generator
+    finest: float = 0.05
+    track: Track = iter
+
+    def run(self, statistics: Callable[[int], Array], observed: Array | float, cells: int) -> Array:
+        """The statistics of simulated series, a row for each. `cells` measures the work that one series takes."""
+        needed = min(max(math.ceil(5 / self.finest), LEAST_RUNS), MOST_RUNS)
+        most = max(needed, min(USUAL_RUNS, USUAL_CELLS // cells // 100 * 100 - 1))
+        size = max(1, min(LEAST_RUNS + 1, CELLS_AT_ONCE // cells))
+        batches, as_extreme = [], np.zeros(1)
+        for done in self.track(range(0, most, size)):
+            batches.append(statistics(min(size, most - done)))
+            as_extreme = as_extreme + (batches[-1] >= observed).sum(axis=0)
+            if done + size >= LEAST_RUNS and as_extreme.min() >= ENOUGH:
+                break
+        return np.concatenate(batches)
+
+
+def p_value(simulated: Array, observed: float) -> float:
+    return (1 + int(np.count_nonzero(simulated >= observed))) / (1 + len(simulated))
+
+
+def threshold(simulated: Array, alpha: float) -> float:
+    """The value that a statistic must exceed for its `p_value` to be at most alpha."""
+    return float(np.sort(simulated)[-max(1, math.floor(alpha * (1 + len(simulated)) + 1e-9))])

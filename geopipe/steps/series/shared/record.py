@@ -1,0 +1,125 @@
+"""A step's rows as one record: in order, with one value at each position."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.dataset import rules, selectors
+from geopipe.dataset.column import Array, Column
+from geopipe.dataset.groups import Groups
+from geopipe.stats.dependence import reml
+from geopipe.stats.dependence.terms import Units, is_constant_within
+from geopipe.stats.series import noise
+from geopipe.stats.series.trials import Trials
+from geopipe.steps import Check, Inputs, Refusal
+from geopipe.steps.kit import dependence
+from geopipe.steps.kit.results import Allowance
+from geopipe.steps.kit.structure import SPREAD_THIN
+from geopipe.steps.series.shared.ruler import Ruler
+
+UNITS_GAIN = 10.0  # of deviance, for sampling units to differ beyond doubt
+
+
+def order_of(data: Inputs) -> Column:
+    """Refuses an order that has limits for positions, or that runs through several cores as if they were one."""
+    assert data.order is not None
+    rules.refuse_censored(data.order, data.rows)
+    rules.refuse_constant_or_extreme(data.order, must_vary=False, any_size=False)
+    _ = data.structure.terms  # which refuses the second
+    return data.order
+
+
+@dataclass(frozen=True)
+class Record:
+    data: Inputs
+    ruler: Ruler
+    positions: Array  # rising
+    owners: Array  # each row's place among them
+
+    @staticmethod
+    def of(data: Inputs, least: int) -> Record:
+        """`least` is the number of different positions that the step needs."""
+        order = order_of(data)
+        if data.series is not None and len(groups := Groups.of(data.series.as_labels())) > 1:
+            raise Refusal(
+                f"The rows come from {len(groups):,} series ({wording.listing(groups.names, 4)}), and this step takes "
+                f"one. Add `by: {data.series.name}` to run it on each, or pick one with `where`."
+            )
+        positions, owners = np.unique(order.values, return_inverse=True)
+        if len(positions) < least:
+            raise Refusal(
+                f"It needs at least {least} different values of '{order.name}', but the rows have {len(positions)}."
+            )
+        return Record(data, Ruler(order), positions, owners)
+
+    @property
+    def independent(self) -> bool:
+        return self.data.relatives.independent
+
+    @property
+    def gap(self) -> float:
+        """The usual one between positions."""
+        return float(np.median(np.diff(self.positions)))
+
+    def values(self, column: Column) -> Array:
+        """The mean at each position, or NaN."""
+        present, count = ~np.isnan(column.values), len(self.positions)
+        sums = np.bincount(self.owners[present], column.values[present], count)
+        means = np.asarray(sums / np.bincount(self.owners[present], minlength=count))
+        rules.refuse_constant_or_extreme(column.unmarked().but(values=means), must_vary=True, any_size=True)
+        return means
+
+    @property
+    def averaging(self) -> str:
+        """A sentence, if any rows share a position."""
+        if len(self.positions) == self.data.n:
+            return ""
+        return f"Rows at the same {self.ruler.order.title} were averaged, which left {len(self.positions):,} values."
+
+    def trials(self, by: Sequence[str], tests: int = 1) -> Trials:
+        """With enough runs for p to pass alpha after adjustment for the levels of `by`, or for so many `tests`."""
+        data = self.data
+        levels = math.prod(len(selectors.find(data.whole, name).as_labels().names) for name in by)
+        return Trials(data.rng, data.alpha / max(tests, min(levels, len(data.whole) // data.n + 1)), data.track)
+
+    def allowance(self, columns: Sequence[Column], shape: Array | None = None) -> Allowance:
+        """Red noise allows for the order, but not for sampling units. `shape` is the effect, if not a trend."""
+        structure = self.data.structure
+        if self.independent:
+            return structure.plain_allowance
+        spanning = [units for units in structure.nests if not is_constant_within(self.owners, units.codes)]
+        for units, column in product(spanning, columns):
+            if self._gain(units, self.values(column), self.positions if shape is None else shape) > UNITS_GAIN:
+                return dependence.withholding(
+                    f"The {structure.relations.units(units)} differ in their level of {column.title}",
+                    "their pattern along the record could pass for the effect",
+                    f"Take those differences out first, by `zscore` with `by: {units.name}`, or run it on each.",
+                )
+        said = f"The likeness of neighbouring rows along {self.ruler.order.title} is allowed for."
+        return Allowance(Check("independence", True, said))
+
+    def _gain(self, units: Units, values: Array, shape: Array) -> float:
+        """By how much a level for each unit lowers the deviance of red noise about `shape`."""
+        kept = ~np.isnan(values)
+        order, basis = noise.along(self.positions[kept]), noise.trend_basis(shape[kept], True)
+        units = units.take(np.unique(self.owners, return_index=True)[1][kept])
+        residuals = values[kept] - basis @ (basis.T @ values[kept])
+        return reml.fit([units, order], basis, residuals).gain - reml.fit([order], basis, residuals).gain
+
+    def interpolated(self, column: Column) -> Allowance | None:
+        """Withholds the decision on a column that has far fewer measurements than positions."""
+        count = self.data.structure.measurements(column)
+        is_thin = count < SPREAD_THIN * len(self.positions) and not self.independent
+        return dependence.interpolated(column, count, self.data.n) if is_thin else None
+
+
+def as_extreme(p: float, runs: int, noun: str) -> str:
+    """Such as "3 of 999 simulated series", for those that were as extreme as the data."""
+    count = round(p * (runs + 1)) - 1
+    return f"{f'{count:,}' if count else 'none'} of {runs:,} simulated {noun}"

@@ -1,0 +1,66 @@
+"""The spectrum with its thresholds, and the record that it came from."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from geopipe import wording
+from geopipe.charts import basics, traces
+from geopipe.dataset.column import Array
+from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Rule, Texts
+from geopipe.stats.series.cycles import Cycles
+from geopipe.stats.series.spectra import Spectra
+from geopipe.steps.series.shared.record import Record
+
+MOST_DRAWN = 2000  # stretches of the axis, each by its lowest and highest power
+
+
+def spectrum(series: Record, spectra: Spectra, found: Cycles, noise: str, withheld: bool) -> Figure:
+    column, level = series.data.column(), wording.level(series.data.alpha)
+    drawn = _worth_drawing(spectra.frequencies, found.power)
+    periods, under, power = 1 / spectra.frequencies[drawn], found.noise[drawn], found.power[drawn]
+    layers: list[Layer] = [Rule(x=peak.period, color="faint", label="named period") for peak in found.named]
+    layers += [
+        Line(periods, power, 0, "spectrum", width=1.1 if len(drawn) < 600 else 0.6),
+        Line(periods, under, "ink", noise, width=1),
+        Line(periods, under * found.pointwise, "muted", f"{level}, one period", "dotted", 1, role="interval"),
+        Line(periods, under * found.overall, "alert", f"{level}, whole search", "dashed", 1.1, role="interval"),
+    ]
+    heights = [found.power[spectra.near(peak.frequency)].max() for peak in found.peaks]
+    at = [peak.period for peak in found.peaks]
+    layers.append(Texts(at, heights, [wording.number(period) for period in at], side="free"))
+    low = max(float(power.min()), float(under.min()) / 30)
+    high = max(float(power.max()), float(under.max()) * found.overall)
+    x = Axis(series.ruler.heading("Period"), log=True, low=float(periods[-1]), high=float(periods[0]), reverse=True)
+    y = Axis("Spectral density", log=True, low=low / 1.5, high=high * (high / low) ** 0.08)
+    caption = wording.paragraph(
+        f"The {'multitaper' if spectra.is_even else 'Lomb-Scargle'} spectrum of {column.title} "
+        f"({wording.size(len(series.positions))}).",
+        ""
+        if withheld
+        else "A cycle must pass the dashed curve; the dotted one holds only for a period named beforehand.",
+        "Unlabelled crossings are parts or echoes of the labelled peaks." if _has_echoes(found) else "",
+    )
+    return Figure(caption, [Panel(layers, x, y)], aspect=0.58)
+
+
+def _has_echoes(found: Cycles) -> bool:
+    is_over = found.power > found.overall * found.noise
+    crossings = int(np.count_nonzero(np.diff(is_over, prepend=False) & is_over))
+    return crossings > len(found.peaks) > 0
+
+
+def _worth_drawing(frequencies: Array, power: Array) -> Array:
+    """The places of enough frequencies to draw the spectrum on a logarithmic axis."""
+    stretches = (np.log(frequencies / frequencies[0]) / np.log(frequencies[-1] / frequencies[0]) * MOST_DRAWN).astype(
+        int
+    )
+    ranked = np.lexsort((power, stretches))
+    firsts = np.flatnonzero(np.diff(stretches, prepend=-1))
+    return np.union1d(ranked[firsts], ranked[np.append(firsts[1:], len(power)) - 1])
+
+
+def record(series: Record) -> Figure:
+    column, order = series.data.column(), series.ruler.order
+    panel = Panel(traces.trace(order, column), basics.axis(order), basics.axis(column))
+    return Figure(f"{column.title} along {order.title} ({wording.size(series.data.n)}).", [panel], aspect=0.34)
