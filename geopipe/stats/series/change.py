@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -116,7 +117,9 @@ def _ratios(kinds: list[_Noise], rows: Array) -> Array:
 
 
 def _in_blocks(values: Array) -> Array:
-    edges = np.linspace(0, len(values), min(len(values), MOST_TESTED_ROWS) + 1).astype(int)
+    """Means of equal runs, the last with what is left over."""
+    size = math.ceil(len(values) / MOST_TESTED_ROWS)
+    edges = np.append(size * np.arange(len(values) // size), len(values))
     return np.asarray(np.add.reduceat(values, edges[:-1]) / np.diff(edges))
 
 

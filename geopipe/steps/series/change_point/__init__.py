@@ -18,7 +18,7 @@ class ChangePoint(Step):
     each side, with `where`.
 
     Rows at one position are averaged. A strongly skewed series is tested on its logarithms, and one of over 2,000 rows
-    on the means of 2,000 blocks. From 10 to 500,000 rows.
+    on the means of up to 2,000 blocks. From 10 to 500,000 rows.
     """
 
     heading = "Change point"

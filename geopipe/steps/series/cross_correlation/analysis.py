@@ -14,7 +14,7 @@ from geopipe.stats.series.lags import Lags
 from geopipe.stats.series.lattice import Lattice
 from geopipe.stats.series.trials import Trials
 from geopipe.steps import Answer, Check, Refusal, Result, Table, Test
-from geopipe.steps.series.cross_correlation import LEAST_ROWS, figures
+from geopipe.steps.series.cross_correlation import figures
 from geopipe.steps.series.shared.record import Record, as_extreme
 
 ROUNDING = 0.05  # of a step, so that 365 days reach 12 months
@@ -61,8 +61,6 @@ def _even(record: Record) -> Lattice:
 def _on_lattice(record: Record, even: Lattice, column: Column) -> Array:
     values = np.full(even.length, np.nan)
     values[even.points] = record.values(column)
-    if (count := int(np.count_nonzero(~np.isnan(values)))) < LEAST_ROWS:
-        raise Refusal(f"'{column.name}' has values at {count} positions, and at least {LEAST_ROWS} are needed.")
     return values
 
 

@@ -52,10 +52,12 @@ class Record:
                 f"one. Add `by: {data.series.name}` to run it on each, or pick one with `where`."
             )
         positions, owners = np.unique(order.values, return_inverse=True)
-        if len(positions) < least:
-            raise Refusal(
-                f"It needs at least {least} different values of '{order.name}', but the rows have {len(positions)}."
-            )
+        for column in (*data.columns(), *data.columns("column")):
+            if (count := np.count_nonzero(np.bincount(owners[~column.missing]))) < least:
+                raise Refusal(
+                    f"'{column.name}' has values at only {count} different points of '{order.name}', and at least "
+                    f"{least} are needed."
+                )
         return Record(data, Ruler(order), positions, owners)
 
     @property

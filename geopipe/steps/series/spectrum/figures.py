@@ -12,6 +12,7 @@ from geopipe.stats.series.cycles import Cycles
 from geopipe.stats.series.spectra import Spectra
 from geopipe.steps.series.shared.record import Record
 
+MOST_TICKED = 1000  # times the shortest period; a longer axis is numbered only at powers of ten
 MOST_DRAWN = 2000  # stretches of the axis, each by its lowest and highest power
 
 
@@ -32,6 +33,9 @@ def spectrum(series: Record, spectra: Spectra, found: Cycles, noise: str, withhe
     low = max(float(power.min()), float(under.min()) / 30)
     high = max(float(power.max()), float(under.max()) * found.overall)
     x = Axis(series.ruler.heading("Period"), log=True, low=float(periods[-1]), high=float(periods[0]), reverse=True)
+    if periods[0] < MOST_TICKED * periods[-1]:
+        rounds = np.outer(10.0 ** np.arange(np.floor(np.log10(periods[-1])), np.log10(periods[0])), (1, 2, 5)).ravel()
+        x.ticks = {tick: wording.exact(tick) for tick in rounds.tolist() if periods[-1] <= tick <= periods[0]}
     y = Axis("Spectral density", log=True, low=low / 1.5, high=high * (high / low) ** 0.08)
     caption = wording.paragraph(
         f"The {'multitaper' if spectra.is_even else 'Lomb-Scargle'} spectrum of {column.title} "
@@ -39,7 +43,7 @@ def spectrum(series: Record, spectra: Spectra, found: Cycles, noise: str, withhe
         ""
         if withheld
         else "A cycle must pass the dashed curve; the dotted one holds only for a period named beforehand.",
-        "Unlabelled crossings are parts or echoes of the labelled peaks." if _has_echoes(found) else "",
+        "Unlabelled crossings cannot be told from parts or echoes of the labelled peaks." if _has_echoes(found) else "",
     )
     return Figure(caption, [Panel(layers, x, y)], aspect=0.58)
 
