@@ -38,7 +38,7 @@ class GrainSize(Step):
     references = (citations.FOLK_1957, citations.BLOTT_2001, citations.WENTWORTH_1922, citations.FOLK_1954)
     gives = {
         "counts": "By Folk's name, the samples that have it.",
-        "median": "Over the samples, that of `mean`, `sorting`, `d50`, `mud` and each other number that it adds.",
+        "median": "Of `mean`, `sorting`, `d50` and each other number that it adds, over the samples that have it.",
         "open_ended": "The samples that lack a statistic, since it lies in an open class.",
     }
     figure_names = ("cumulative", "triangle", "frequency")

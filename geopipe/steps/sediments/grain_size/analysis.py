@@ -131,8 +131,9 @@ def _sample_tables(data: Inputs, samples: Samples, groups: Column) -> list[Table
 
 def _group_table(members: dict[str, Samples], title: str) -> Table:
     keys = ("mean", "sorting", "skewness", "kurtosis", "d50", "gravel", "sand", "mud")
-    medians = {_heading(key): [member.median(key) for member in members.values()] for key in keys}
-    caption = f"The median of each statistic by {title}, among the samples that have it."
+    # The samples that lack a statistic are the extreme ones, so the median of the rest would mislead.
+    medians = {_heading(key): [float(np.median(each.numbers[key])) for each in members.values()] for key in keys}
+    caption = f"The median of each statistic by {title}, where all its samples have it."
     return _table("groups", caption, {title: list(members), "Samples": list(map(len, members.values())), **medians})
 
 
