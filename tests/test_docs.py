@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from helpers import RECIPES, ROOT
+from helpers import RECIPES, ROOT, contents
 
 # The plugin's page and the steps' examples have tests of their own.
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -43,9 +43,11 @@ def test_what_a_page_shows_works(page, cli, tmp_path):
             assert " ".join(text.split()) in said
 
 
-def test_the_step_reference_is_current(cli):
-    page = (ROOT / "docs" / "steps.md").read_text(encoding="utf-8")
-    assert page == cli("steps", "--markdown").out, "run: geopipe steps --markdown > docs/steps.md"
+def test_the_step_reference_is_current(cli, tmp_path):
+    assert cli("steps", "--manual", "made").status == 0
+    kept = {path: content for path, content in contents(ROOT / "docs").items() if path.startswith("steps")}
+    assert kept == contents(tmp_path / "made"), "run: geopipe steps --manual docs"
+    assert "\n## kriging\n" in cli("steps", "--markdown").out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

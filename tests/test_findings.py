@@ -61,10 +61,10 @@ def test_a_headline_gives_its_where_and_stays_short_whatever_the_names():
 
 
 def test_a_failed_check_is_said_once_in_its_section_and_its_remedy_only_to_the_author():
-    steps = [{"type": "derive", "name": "y", "formula": "x ** 3"}, {"type": "t_test", "column": "z", "mean": 0}]
-    done = geopipe.run({"steps": steps}, pd.DataFrame({"x": DEPTH, "z": np.exp(3 * NOISE[0])}))
+    steps = [{"type": "derive", "name": "y", "formula": "x ** 3"}, {"type": "pca", "columns": ["x", "z"]}]
+    done = geopipe.run({"steps": steps}, pd.DataFrame({"x": DEPTH, "z": 1000 * NOISE[0]}))
     markdown, html = (done.files[name].decode() for name in ("report.md", "report.html"))
-    assert markdown.partition("\n## Results")[2].count("not normally distributed") == 1
+    assert markdown.partition("\n## Results")[2].count("% of the total variance") == 1
     assert markdown.index("![Figure 1]") < markdown.index("\n## Data") < markdown.index("Computed y")
     advice = re.search(r'<details class="advice">.*?</details>', html, re.S)[0]
     assert "<code>" in advice

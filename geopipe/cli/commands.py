@@ -111,11 +111,22 @@ def init(data: Path, out: Path | None, **reading: Any) -> None:
 @geopipe.command()
 @click.argument("name", required=False, metavar="[TYPE]")
 @click.option("--markdown", is_flag=True, help="Print the whole reference as Markdown.")
-def steps(name: str | None, markdown: bool) -> None:
+@click.option(
+    "--manual", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write it there, by family."
+)
+def steps(name: str | None, markdown: bool, manual: Path | None) -> None:
     """List the steps, or explain one."""
     from geopipe.workflows import reference
 
-    console.say(reference.manual_page() if markdown else reference.step_help(name) if name else reference.overview())
+    if manual:
+        from geopipe.session.output import write_file
+
+        for path, page in reference.manual_pages().items():
+            write_file(manual / path, page.encode())
+    elif markdown:
+        console.say("\n".join(reference.manual_pages().values()))
+    else:
+        console.say(reference.step_help(name) if name else reference.overview())
 
 
 @geopipe.command()

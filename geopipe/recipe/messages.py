@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from geopipe.errors import Key, suggest
+from geopipe.steps.kit.step import Step
 
 EXPECTED = {
     "string_type": "a single value (quote it if it has brackets or a colon)",
@@ -115,7 +116,10 @@ def _keys_of(model: type[BaseModel], key: Key) -> list[str]:
     for part in key:
         field = model.model_fields.get(str(part))
         model = next(_models_in(field.annotation), model) if field else model
-    return [field.alias or name for name, field in model.model_fields.items()]
+    shared = Step.model_fields if issubclass(model, Step) else {}  # a step's own keys are the likelier
+    return [
+        field.alias or name for name, field in sorted(model.model_fields.items(), key=lambda item: item[0] in shared)
+    ]
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -1,4 +1,4 @@
-"""Help for steps, made from their classes: for the terminal, and as the manual's reference page."""
+"""Help for steps, made from their classes: for the terminal, and as the manual's reference pages."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import textwrap
 import types
 import typing
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from pydantic import BaseModel
@@ -109,31 +110,37 @@ def _row(*cells: str) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
-def manual_page() -> str:
-    """docs/steps.md."""
+def manual_pages() -> dict[str, str]:
+    """The index and a page for each family, by their paths in `docs`."""
     families = _families(list(registry.built_in()))
-    lines = [
+    paths = {family: f"steps/{registry.built_in()[names[0]].split('.')[2]}.md" for family, names in families.items()}
+    index = [
         "# Step reference",
         "",
-        "Generated from the steps' classes by `geopipe steps --markdown`. Every step also takes the",
-        "[shared keys](recipes.md#keys-that-every-step-takes). A step with `p` among its values also gives "
-        "`statistic`,",
-        "`df` and `reject`. The examples run in the `recipes` folder.",
+        "Generated from the steps' classes by `geopipe steps --manual docs`. Every step also takes the",
+        "[shared keys](recipes.md#keys-that-every-step-takes). A step with `p` among its values also gives",
+        "`statistic`, `df` and `reject`. The examples run in the `recipes` folder.",
         "",
         _row("Family", "Steps"),
         "|---|---|",
-        *(_row(family, ", ".join(f"[{name}](#{name})" for name in names)) for family, names in families.items()),
     ]
+    pages = {}
     for family, names in families.items():
-        lines += ["", f"## {family}"]
-        for name in names:
-            step = _step(name)
-            lines += ["", f"### {name}", "", inspect.cleandoc(step.__doc__ or ""), ""]
-            lines += [_row("Parameter", "Default", "Meaning"), "|---|---|---|"]
-            lines += [_row(f"`{key}`", default, meaning) for key, default, meaning in parameters(step, Step)]
-            if step.gives:
-                lines += ["", _row("Value", "Meaning"), "|---|---|"]
-                lines += [_row(f"`{key}`", meaning) for key, meaning in step.gives.items()]
-            lines += ["", *(f"- **{title}:** {text}" for title, text in _extras(step))]
-            lines += ["", "```yaml", _example(step), "```"]
-    return "\n".join(lines).replace("\n\n\n", "\n\n")
+        index.append(_row(family, ", ".join(f"[{name}]({paths[family]}#{name})" for name in names)))
+        lines = [f"# {family}", "", "Part of the generated [step reference](../steps.md)."]
+        pages[paths[family]] = "\n".join([*lines, *chain.from_iterable(map(_manual_entry, names)), ""])
+    return {"steps.md": "\n".join([*index, ""])} | {
+        path: page.replace("\n\n\n", "\n\n") for path, page in pages.items()
+    }
+
+
+def _manual_entry(name: str) -> list[str]:
+    step = _step(name)
+    lines = ["", f"## {name}", "", inspect.cleandoc(step.__doc__ or ""), ""]
+    lines += [_row("Parameter", "Default", "Meaning"), "|---|---|---|"]
+    lines += [_row(f"`{key}`", default, meaning) for key, default, meaning in parameters(step, Step)]
+    if step.gives:
+        lines += ["", _row("Value", "Meaning"), "|---|---|"]
+        lines += [_row(f"`{key}`", meaning) for key, meaning in step.gives.items()]
+    lines += ["", *(f"- **{title}:** {text}" for title, text in _extras(step))]
+    return [*lines, "", "```yaml", _example(step), "```"]
