@@ -122,7 +122,7 @@ def steps(name: str | None, markdown: bool, manual: Path | None) -> None:
         from geopipe.session.output import write_file
 
         for path, page in reference.manual_pages().items():
-            write_file(manual / path, page.encode())
+            write_file(manual / path, page.encode(), reference.is_generated)
     elif markdown:
         console.say("\n".join(reference.manual_pages().values()))
     else:

@@ -9,6 +9,7 @@ import types
 import typing
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
@@ -132,6 +133,10 @@ def manual_pages() -> dict[str, str]:
     return {"steps.md": "\n".join([*index, ""])} | {
         path: page.replace("\n\n\n", "\n\n") for path, page in pages.items()
     }
+
+
+def is_generated(page: Path) -> bool:
+    return b"generated" in page.read_bytes()[:200].lower()
 
 
 def _manual_entry(name: str) -> list[str]:
