@@ -29,9 +29,17 @@ steps:
     x: log_depth
     denominator: clay
     predict: [{depth: 15}, {depth: 40}, {depth: 100}]
+    closure: ignore               # only to draw the fit of the raw percentages beside it
     note: |
       A straight line through each raw percentage would predict less than no sand in the deepest
-      water.
+      water, as the last figure shows.
     expect:
       reject: true
       coefficients: {sand: {log_depth: {estimate: {near: -2.743, within: 0.001}}}}
+
+  - id: curve
+    type: nlpca
+    title: Do the log-ratios themselves bend?
+    columns: texture
+    color: depth
+    figures: [curve]

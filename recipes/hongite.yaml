@@ -20,6 +20,13 @@ steps:
         daubite: {endite: {r_whole: {at_most: 0}, r_subcomposition: {at_least: 0}}}
       variation: {daubite: {endite: {near: 0.187, within: 0.001}}}
 
+  - id: first
+    type: correlation
+    title: The first geologist's daubite and endite
+    columns: [daubite, endite]
+    closure: ignore
+    figures: [scatter]
+
   - id: three_of_them
     type: ternary
     columns: [blandite, daubite, endite]
@@ -29,6 +36,15 @@ steps:
   - id: reclosed
     type: close
     columns: [blandite, daubite, endite]
+
+  - id: second
+    type: correlation
+    title: The second geologist's daubite and endite
+    columns: [daubite, endite]
+    closure: ignore
+    figures: [scatter]
+
+  - {id: seconds_table, type: export, columns: [blandite, daubite, endite]}
 
   - id: only_three
     type: composition_summary

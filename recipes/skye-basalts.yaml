@@ -11,6 +11,8 @@ data:
     afm: [A, F, M]
 
 steps:
+  - {id: lavas, type: ternary, title: The lavas, columns: afm}
+
   - id: average
     type: composition_summary
     title: The average lava
@@ -27,6 +29,13 @@ steps:
     note: |
       Given by its name, a composition is analysed in centred log-ratios, so no part has to be the
       denominator.
+
+  - id: raw
+    type: pca
+    title: What goes wrong with the raw percentages
+    columns: [A, F, M]
+    closure: ignore
+    figures: [ternary, biplot]
 
   - id: new_lava
     type: confidence_region

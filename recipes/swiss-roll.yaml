@@ -15,7 +15,7 @@ data:
     along: {label: Distance along the sheet}
 
 steps:
-  - {id: roll, type: scatter, title: "The roll, seen end on", x: x, y: z, color: along, equal: true}
+  - {id: roll, type: scatter, title: The roll, x: x, y: y, z: z, color: along, equal: true, view: [15, 15]}
   - {id: sammon, type: sammon, columns: [x, y, z], color: along}
   - {id: lle, type: lle, columns: [x, y, z], neighbors: 12, color: along}
 

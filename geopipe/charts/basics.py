@@ -13,7 +13,10 @@ from geopipe import wording
 from geopipe.dataset.column import ABOVE, BELOW, Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.variable import Variable
-from geopipe.figures.spec import Axis, ColorBar, Ink, Layer, Line, Panel, Points, Role, Shapes
+from geopipe.figures.spec import Axis, ColorBar, Figure, Ink, Layer, Line, Panel, Points, Role, Shapes
+
+MOST_ROOMY_LINES = 14
+WITH_COLOR_BAR = 105  # the least width in mm that leaves a diagram the room it has at 85 without one
 
 
 def axis(variable: Variable, **options: Any) -> Axis:
@@ -127,14 +130,18 @@ def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **look:
 
 
 def share_x(panels: Sequence[Panel]) -> None:
-    """Gives stacked panels one range across, which only the last numbers."""
-    places = [layer.x for panel in panels for layer in panel.layers if isinstance(layer, Points | Line)]
-    known = np.concatenate([[], *places])
-    ends = [np.fmin.reduce(known, initial=np.nan), np.fmax.reduce(known, initial=np.nan)]
+    """Gives the panels one range across, by a line that draws nothing, so that a style can still set the limits."""
+    lines = [layer for panel in panels for layer in panel.layers if isinstance(layer, Points | Line) and len(layer.x)]
+    ends = [way.reduce([np.nan, *(way.reduce(layer.x) for layer in lines)]) for way in (np.fmin, np.fmax)]
     for panel in panels:
-        panel.layers.insert(0, Line(ends, [np.nan, np.nan]))  # draws nothing, but leaves the limits free to be styled
-        if panel is not panels[-1]:
-            panel.x = replace(panel.x, label="", labelled=False)
+        panel.layers.insert(0, Line(ends, [np.nan, np.nan]))
+
+
+def listing_figure(caption: str, panel: Panel, lines: float, **more: Any) -> Figure:
+    """For a panel with this many names down its side, each of which keeps its room in a narrow copy."""
+    if lines <= MOST_ROOMY_LINES:
+        return Figure(caption, [panel], aspect=max(0.3, 0.06 + 0.052 * lines), **more)
+    return Figure(caption, [panel], aspect=0.06 + 0.031 * lines, least_width=125, **more)
 
 
 def sizes(counts: Sequence[int]) -> str:

@@ -14,6 +14,7 @@ from geopipe.stats.clusters.silhouettes import Silhouettes
 from geopipe.stats.ordination.components import principal_components
 
 MOST_NAMED_BARS = 40
+MOST_KEYED = 12
 PROFILE_STEPS = 600  # shared among the clusters
 MOST_MARKED_CENTERS = 30
 
@@ -39,20 +40,22 @@ def silhouette_figure(found: Silhouettes, names: Sequence[str] | None) -> Figure
         widths = found.widths[rows[np.linspace(0, len(rows) - 1, steps).round().astype(int)]]
         edges = np.linspace(top, top + depth, steps + 1)
         outline = np.column_stack([np.r_[0, np.repeat(widths, 2), 0], np.repeat(edges, 2)])
-        layers.append(Shapes([outline], cluster, label * (k <= 12)))
+        layers.append(Shapes([outline], cluster, label if k <= MOST_KEYED else ""))
         if cluster % -(-k // 20) == 0:
             ticks[top + depth / 2] = str(cluster + 1)
     mean = Rule(x=found.mean, color="ink", label=f"overall mean {wording.fraction(found.mean)}", dash="dashed")
     x = Axis("Silhouette width", low=min(0, float(found.widths.min()) - 0.03), high=1)
     y = Axis("" if names else "Cluster", low=0, high=float(tops[-1] + depths[-1] + gap), reverse=True, ticks=ticks)
     caption = (
-        "Silhouette widths, sorted within each cluster. Near 1, a row lies well inside its cluster; near 0, on a "
+        "Silhouette widths, sorted within each cluster. Near 1, a specimen lies well inside its cluster; near 0, on a "
         "border; below 0, it is closer to another cluster."
     )
-    caption += f" A random sample of {len(found.rows):,} rows is shown." * found.sampled
-    aspect = max(0.3, 0.08 + 0.023 * (n + 0.6 * k)) if names else 0.55
+    if found.sampled:
+        caption += f" A random sample of {len(found.rows):,} specimens is shown."
     panel = Panel([*layers, Rule(x=0), mean], x, y)
-    return Figure(caption, [panel], aspect=aspect, legend_title="Cluster" * bool(names or k <= 12))
+    if names:
+        return basics.listing_figure(caption, panel, n + gap * k, legend_title="Cluster")
+    return Figure(caption, [panel], aspect=0.55, legend_title="Cluster" if k <= MOST_KEYED else "")
 
 
 def choice_figure(means: Mapping[int, float], best: int) -> Figure:
@@ -74,7 +77,7 @@ def components_figure(points: Array, centers: Array, clusters: Column, color: Co
     if scores.shape[1] == 1:
         return ordination.score_map("The clusters along the one axis of variation.", scores, labels, color or clusters)
     caption = (
-        f"The {'rows' if color else 'clusters'} on the first two principal components, which hold "
+        f"The {'specimens' if color else 'clusters'} on the first two principal components, which hold "
         f"{wording.percent(float(components.explained[:2].sum()))} of the variance."
     )
     over: list[Layer] = []

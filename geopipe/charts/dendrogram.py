@@ -65,7 +65,9 @@ def wedge_note(merges: Array) -> str:
     """For the caption."""
     if len(merges) <= MOST_LINKS:
         return ""
-    return f" The last {MOST_LINKS} merges are drawn as links, and each branch below them as a wedge over its rows."
+    return (
+        f" The last {MOST_LINKS} merges are drawn as links, and each branch below them as a wedge over its specimens."
+    )
 
 
 def _ink(color: int) -> Ink:
@@ -82,8 +84,9 @@ def dendrogram_figure(
     places, sideways = _spaced_places(merges), names is not None
     layers = dendrogram_layers(merges, places, None if color else labels, sideways)
     top = float(merges[:, 2].max()) or 1.0
-    caption = f"The tree of merges among {len(places):,} rows.{wedge_note(merges)}"
-    caption += " Small branches are widened so that they show." * (len(merges) > MOST_LINKS)
+    caption = f"The tree of merges among {len(places):,} specimens.{wedge_note(merges)}"
+    if len(merges) > MOST_LINKS:
+        caption += " Small branches are widened so that they show."
     ticks = dict(zip(places.tolist(), names, strict=True)) if names else {}
     if labels is not None:
         sizes = np.bincount(labels)
@@ -91,9 +94,9 @@ def dendrogram_figure(
             ticks = _cluster_ticks(places, labels)
         elif color:
             ticks = {at: f"{name} ({label + 1})" for (at, name), label in zip(ticks.items(), labels, strict=True)}
-            caption += " Each row's cluster follows its name."
+            caption += " Each specimen's cluster follows its name."
         if len(sizes) <= MOST_KEYED_CLUSTERS and not color:
-            layers += [Line([], [], at, f"cluster {at + 1} (n = {size:,})") for at, size in enumerate(sizes.tolist())]
+            layers += [Line([], [], at, f"{at + 1} (n = {size:,})") for at, size in enumerate(sizes.tolist())]
         done, undone = np.split(merges[:, 2], [len(places) - len(sizes)])
         if done.max(initial=0) < undone.min():
             cut = float(done.max(initial=0) + undone.min()) / 2
@@ -104,16 +107,21 @@ def dendrogram_figure(
         low = -top * (0.04 if sideways else 0.09)
         # In a long tree, the marks spread over a band so that they do not hide one another.
         at = low * (0.5 + (0 if sideways else 0.7) * (np.arange(len(places)) * 0.618034 % 1 - 0.5))
-        layers.append(basics.points(at, places, color) if sideways else basics.points(places, at, color))
+        marks = basics.points(at, places, color) if sideways else basics.points(places, at, color, size=3)
+        if labels is not None:
+            marks.readings = {"Cluster": labels + 1}
+        layers.append(marks)
         caption += f" Marks at the leaves show {color.title}."
     margin = max(0.7, 0.01 * len(places))
-    title = "" if sideways else "Rows" if labels is None else "Rows, by cluster"
+    title = "" if sideways else "Specimens" if labels is None else "Cluster"
     ticks = dict(sorted(ticks.items()))
     leaves = Axis(title, low=-margin, high=len(places) - 1 + margin, reverse=sideways, ticks=ticks)
     heights = Axis(height, low=low, high=1.03 * top)
     panel = Panel(layers, heights, leaves) if sideways else Panel(layers, leaves, heights)
-    aspect = max(0.3, 0.05 + 0.026 * len(places)) if sideways else 0.55
-    return Figure(caption, [panel], aspect=aspect, legend_title=basics.legend_title(color))
+    legend_title = basics.legend_title(color) if color else "Cluster"
+    if sideways:
+        return basics.listing_figure(caption, panel, len(places), legend_title=legend_title)
+    return Figure(caption, [panel], aspect=0.62, legend_title=legend_title)
 
 
 def _spaced_places(merges: Array) -> Array:

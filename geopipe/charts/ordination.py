@@ -31,6 +31,7 @@ def score_map(
     rows: Array | None = None,
 ) -> Figure:
     """The first two columns of `scores` at equal scales, under the layers `over`. A lone axis is drawn row by row."""
+    caption = wording.paragraph(caption, f"It shows {wording.count(len(scores), 'specimen')}." if rows is None else "")
     if scores.shape[1] == 1:
         dots = basics.points(scores[:, 0], np.arange(1.0, len(scores) + 1), color, rows=rows)
         panel = Panel([dots], Axis(labels[0]), Axis("Row, of those used", whole=True, reverse=True))

@@ -51,7 +51,7 @@ def _curves(column: Column, filled: bool, ages: Array, rows: Array, cores: Group
         sets = list(zip(cores.colors, cores.names, (own[known[own]] for own in cores.positions()), strict=True))
     layers: list[Layer] = [basics.band(ages[known], 0, values[known], ink, 0.35)] if filled else []
     width = 0.9 if known.sum() < 300 else 0.5
-    layers += [Line(ages[own], values[own], color, name, width=width) for color, name, own in sets]
+    layers += [Line(ages[own], values[own], color, name, width=width, rows=rows[own]) for color, name, own in sets]
     marked = known & (column.censored | (known.sum() <= MOST_MARKED))
     points = Points(ages[marked], values[marked], ink, size=3.2, rows=rows[marked])
     if cores is not None:

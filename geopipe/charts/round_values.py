@@ -28,5 +28,5 @@ def ticks(axis: Axis, low: float, high: float, most: int) -> dict[float, str]:
     if axis.dates:
         texts = np.datetime_as_string(as_dates(values), "M" if step > 60 else "D").tolist()
     else:
-        texts = [wording.rounded(value, 10.001 * step).replace("-", "−") for value in values.tolist()]
+        texts = [wording.rounded(value, 10.001 * step) for value in values.tolist()]
     return dict(zip(values.tolist(), texts, strict=True))

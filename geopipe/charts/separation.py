@@ -30,8 +30,12 @@ def discriminant_figure(scores: Array, explained: Array, group: Column, groups: 
     wrong = np.flatnonzero(predicted != groups.codes)
     over: list[Layer] = []
     if 0 < len(wrong) <= MOST_RINGED:
-        over.append(Points(scores[wrong, 0], scores[wrong, 1], "ink", "misassigned", marker="o", size=8.5, hollow=True))
-    caption = "The rows on the first two discriminant axes, in within-group standard deviations."
+        over.append(
+            Points(
+                scores[wrong, 0], scores[wrong, 1], "ink", "misassigned", marker="o", size=8.5, hollow=True, rows=wrong
+            )
+        )
+    caption = "The specimens on the first two discriminant axes, in within-group standard deviations."
     return ordination.score_map(caption, scores, ordination.axis_labels(explained[:2].tolist(), "LD"), group, over)
 
 
@@ -47,7 +51,7 @@ def distance_map(points: Array, metric: str, name: str, group: Column, rng: Gene
     if len(points) > MOST_COORDINATE_ROWS:
         rows = np.sort(rng.choice(len(points), MOST_COORDINATE_ROWS, replace=False))
         points, group = points[rows], group.take(rows)
-        caption += f" A random sample of {len(rows):,} rows is drawn; the test uses them all."
+        caption += f" A random sample of {len(rows):,} specimens is drawn; the test uses them all."
     distances = condensed(points, metric)
     scores = principal_coordinates(distances)
     explained = (scores**2).sum(axis=0) / (distances @ distances / len(points) or 1)

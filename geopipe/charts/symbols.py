@@ -5,9 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from geopipe import wording
-from geopipe.charts import basics
+from geopipe.charts import basics, round_values
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
+from geopipe.dataset.selectors import fold
+from geopipe.fields import MARKER_CODES
 from geopipe.figures.spec import Layer, Points
 from geopipe.figures.theme import MARKERS
 
@@ -23,8 +25,9 @@ def applied(marks: list[Layer], color: Column | None, marker: Column | None, siz
     if marker is None and size is None:
         return marks
     levels = None if marker is None else Groups.of(marker.as_labels())
-    widths = None if size is None else _widths(size.values)
-    layers = [] if marker is None or levels is None else _shape_key(marker, levels, color)
+    widths = None if size is None else _widths(size.values, size)
+    shapes = [] if marker is None or levels is None else _shapes(marker, levels)
+    layers = [] if marker is None or levels is None else _shape_key(marker, levels, shapes)
     for layer in marks:
         if not isinstance(layer, Points) or layer.rows is None:
             layers.append(layer)
@@ -36,18 +39,18 @@ def applied(marks: list[Layer], color: Column | None, marker: Column | None, siz
         )
         # The largest come first, so that they hide none of the small.
         for width, code in np.unique(np.column_stack([across, codes]), axis=0)[::-1].tolist():
-            shape = layer.marker if levels is None or layer.hollow else _shape(levels, int(code))
+            shape = layer.marker if levels is None or layer.hollow else shapes[int(code)]
             chosen = (across == width) & (codes == code)
             layers.append(basics.subset(layer, chosen, marker=shape, size=width, group_names={}))
-    return layers
+    return layers if size is None else [*layers, *_size_key(size)]
 
 
-def caption(size: Column | None) -> str:
-    if size is None or not len(known := size.present):
-        return ""
-    extent = wording.with_unit(f"{wording.number(known.min())} to {wording.number(known.max())}", size.unit)
-    without = " A mark with no value has the least size." if len(known) < len(size) else ""
-    return f"The area of a mark grows with {size.title}, from {extent}.{without}"
+def caption(size: Column | None, marker: Column | None = None) -> str:
+    said = [] if marker is None else [f"The shape of a mark shows {marker.title}."]
+    if size is not None and len(size.present):
+        said.append(f"The area of a mark grows with {size.title}.")
+        said += ["One with no value has the least size."] if size.missing.any() else []
+    return wording.paragraph(*said)
 
 
 def _usual(count: int) -> float:
@@ -55,26 +58,32 @@ def _usual(count: int) -> float:
     return float(np.interp(np.log10(max(count, 1)), [1.5, 2.5, 4], [5.6, 4.2, 2.2]))
 
 
-def _widths(values: Array) -> Array:
-    """The area rises in step with the value, from the least mark to the largest."""
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+def _widths(values: Array, size: Column) -> Array:
+    """The area rises in step with the value, from the column's least to its largest."""
+    low, high = np.fmin.reduce(size.values), np.fmax.reduce(size.values)
     share = np.nan_to_num((values - low) / ((high - low) or 1))
-    largest = min(LARGEST, 2 * _usual(len(values)))
+    largest = min(LARGEST, 2 * _usual(len(size)))
     widths = np.sqrt(SMALLEST**2 + share * (largest**2 - SMALLEST**2))
     return np.asarray(np.round(widths / SIZE_STEP) * SIZE_STEP)
 
 
-def _shape(levels: Groups, code: int) -> str:
-    """The one that the level has wherever it is a colour, unless two levels would then share it."""
-    if code < 0:
-        return NO_LEVEL
-    return MARKERS[levels.colors[code] if max(levels.colors) < len(MARKERS) else code]
+def _shapes(marker: Column, levels: Groups) -> list[str]:
+    """For each level, and last for none. A level keeps the shape that it has wherever it is a colour, if it can."""
+    chosen = {fold(level): MARKER_CODES[name] for level, name in marker.markers}
+    places = levels.colors if max(levels.colors, default=0) < len(MARKERS) else range(len(levels))
+    return [*(chosen.get(fold(name), MARKERS[at]) for name, at in zip(levels.names, places, strict=True)), NO_LEVEL]
 
 
-def _shape_key(marker: Column, levels: Groups, color: Column | None) -> list[Layer]:
-    ink = 0 if color is None else "ink"
-    key: list[Layer] = [Points([], [], label=f"{marker.title}:", marker="none")] if basics.legend_title(color) else []
-    key += [Points([], [], ink, name, marker=_shape(levels, code)) for code, name in enumerate(levels.names)]
-    if (levels.codes < 0).any():
-        key.append(Points([], [], ink, basics.ungrouped(marker), marker=NO_LEVEL))
-    return key
+def _shape_key(marker: Column, levels: Groups, shapes: list[str]) -> list[Layer]:
+    names = [*levels.names, basics.ungrouped(marker)] if (levels.codes < 0).any() else levels.names
+    return [Points([], [], "ink", name, marker=shape) for name, shape in zip(names, shapes, strict=False)]
+
+
+def _size_key(size: Column) -> list[Layer]:
+    known = size.present
+    if not len(known) or known.min() == known.max():
+        return []
+    ticks = round_values.ticks(basics.axis(size), float(known.min()), float(known.max()), 3)
+    widths = _widths(np.array(list(ticks)), size).tolist()
+    labels = [f"{size.title} {wording.with_unit(text, size.unit)}" for text in ticks.values()]
+    return [Points([], [], "muted", label, size=width) for label, width in zip(labels, widths, strict=True)]

@@ -24,7 +24,7 @@ EVEN_SHARES = (10, 20, 30, 40, 50, 60, 70, 80, 90)
 _SMALL = [digit * 10.0**-power for power in range(7) for digit in (1, 5, 2)]
 UNEVEN_SHARES = (50, 10, 90, 30, 70, *_SMALL, *(100 - share for share in _SMALL), 20, 80, 40, 60)
 TICK_LENGTH = 0.016
-TICK_ROOM = 0.075
+TICK_ROOM = 0.09
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +64,20 @@ class Ternary:
         ]
         names = [lettering.wrap(part.title, LABEL_SIZE, 115, 3) for part in self.parts]
         widest = max(lettering.text_width(name, LABEL_SIZE) for name in names[::2])
-        side, extra = max(0.14, 0.04 + widest / 480), 0.05 * max(name.count("\n") for name in names)
-        x = Axis(low=-side, high=1 + side, ticks={})
-        y = Axis(low=-0.11 - extra, high=HEIGHT + 0.06 + extra, ticks={})
-        panel = Panel([*frame, *layers, *_apex_names(*names)], x, y, equal=True, frame=False)
+        side, extra = max(0.1, widest / 330), 0.05 * max(name.count("\n") for name in names[::2])
+        # Lines that leave the diagram need room too.
+        lines = [layer for layer in layers if isinstance(layer, Line)]
+        across, up = (np.concatenate([[0.5], *(getattr(line, way) for line in lines)]) for way in "xy")
+        x = Axis(low=min(-side, np.nanmin(across)), high=max(1 + side, np.nanmax(across)), ticks={})
+        y = Axis(low=min(-0.14 - extra, np.nanmin(up)), high=max(HEIGHT + 0.02, np.nanmax(up)), ticks={})
+        headroom = 11 * (1 + names[1].count("\n"))
+        panel = Panel([*frame, *layers, *_apex_names(*names)], x, y, equal=True, frame=False, headroom=headroom)
         caption += " Ticks give each part's share of the three in %, rising clockwise towards its apex."
         if self.center is not None:
             caption += " The diagram is centred on the data, so its grid is uneven."
-        return Figure(caption, [panel], aspect=0.78, legend_title=legend_title)
+        shaded = any(isinstance(layer, Points) and layer.shade is not None for layer in layers)
+        least_width = basics.WITH_COLOR_BAR if shaded else 0
+        return Figure(caption, [panel], aspect=0.84, legend_title=legend_title, least_width=least_width)
 
     def _on_edge(self, part: int, other: int, shares: ArrayLike) -> Array:
         """Where mixtures of two parts lie, given the first one's percentage."""
@@ -110,5 +116,5 @@ class Ternary:
 def _apex_names(left: str, top: str, right: str) -> list[Layer]:
     return [
         Texts([0.5], [HEIGHT + 0.012], [top], size=LABEL_SIZE, side="above", bold=True),
-        Texts([-0.02, 1.02], [-0.055] * 2, [left, right], size=LABEL_SIZE, side="below", bold=True),
+        Texts([0, 1], [-0.07] * 2, [left, right], size=LABEL_SIZE, side="below", bold=True),
     ]

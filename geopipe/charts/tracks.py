@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,19 @@ Style = Literal["auto", "line", "silhouette"]
 
 # Across, the unit is about one point in a figure of the default width.
 WIDTH, GAP, NARROWEST, MARGIN = 400.0, 6.0, 8.0, 24.0
-UPRIGHT = 7.6
+UPRIGHT = 7.6  # in points, for a number that is turned
 SLANT = 55
+
+
+class Narrowest(NamedTuple):
+    """The narrowest that a diagram is laid out, so that its text is clear there and at any greater width."""
+
+    least_width: float  # in mm; a narrower copy is scaled down
+    unit: float  # in points
+
+    @staticmethod
+    def of(tracks: int) -> Narrowest:
+        return Narrowest(0, 0.49) if tracks <= 5 else Narrowest(125, 0.77)
 
 
 @dataclass
@@ -61,41 +72,47 @@ def tracks_of(columns: list[Column], style: Style) -> list[Track]:
     return tracks
 
 
-def lay_out(bands: list[list[Track]], margin: float) -> bool:
+def lay_out(bands: list[list[Track]], margin: float, unit: float) -> bool:
     """Sets each track's place, at one scale in every row. Returns whether their names must slant."""
     slanted = len(bands[0]) > 4
     for _ in range(2):
-        room = WIDTH - margin - (14 if slanted else 0)
+        room = WIDTH - margin - (20 if slanted else 0)
         widths = np.geomspace(1, WIDTH, 400)
         spans = [np.sum([np.maximum(widths * t.share, NARROWEST) + t.gap for t in band], axis=0) for band in bands]
-        unit = float(widths[np.max(spans, axis=0) <= room].max(initial=1))
+        usual = float(widths[np.max(spans, axis=0) <= room].max(initial=1))
         for band in bands:
             left = 0.0
             for track in band:
-                track.left, track.width = left, unit * track.share
+                track.left, track.width = left, usual * track.share
                 left += max(track.width, NARROWEST) + track.gap
-        slanted |= any(lettering.text_width(t.column.heading, 8) > t.width + GAP / 2 for band in bands for t in band)
+        slanted |= any("…" in _wrapped(track.column.heading, track, unit) for band in bands for track in band)
     return slanted
 
 
-def headings(band: list[Track], top: float, slanted: bool, with_units: bool) -> tuple[Texts, float]:
+def _wrapped(name: str, track: Track, unit: float) -> str:
+    return lettering.wrap(name, 8, (track.width + track.gap) * unit - 2)
+
+
+def headings(band: list[Track], top: float, slanted: bool, with_units: bool, unit: float) -> tuple[Texts, float]:
     """With the room that they need above the panel."""
     names, tops = [t.column.heading if with_units else t.column.title for t in band], [top] * len(band)
     if not slanted:
-        return Texts([track.left + track.width / 2 for track in band], tops, names, side="above"), 14
+        names = [_wrapped(name, track, unit) for name, track in zip(names, band, strict=True)]
+        headroom = 24.0 if any("\n" in name for name in names) else 14.0
+        return Texts([track.left + track.width / 2 for track in band], tops, names, side="above"), headroom
     lean = math.radians(SLANT)
-    rooms = [min(130, (WIDTH - track.left) / math.cos(lean)) for track in band]
+    rooms = [min(130, ((WIDTH - track.left) * unit + 4) / math.cos(lean)) for track in band]
     names = [lettering.shorten(name, 8, room) for name, room in zip(names, rooms, strict=True)]
     headroom = math.sin(lean) * max(lettering.text_width(name, 8) for name in names) + 8
     return Texts([track.left for track in band], tops, names, side="right", angle=SLANT), headroom
 
 
-def _scale(track: Track) -> tuple[dict[float, str], float]:
+def _scale(track: Track, unit: float) -> tuple[dict[float, str], float]:
     """As many round values as can be read, and the room that each needs."""
     if track.column.scale == "ordinal" and track.column.labels:
         ranks, rows = np.unique(track.column.values, return_index=True)
         pairs = zip(track.place(ranks).tolist(), track.column.labels.take(rows).texts(), strict=True)
-        return {at: name for at, name in pairs if name}, UPRIGHT
+        return {at: name for at, name in pairs if name}, UPRIGHT / unit
     decade = 10.0 ** math.floor(math.log10(track.high - track.low) - 1)
     found: tuple[dict[float, str], float] = {}, 0
     for step in (decade * multiple for multiple in (100, 50, 20, 10, 5, 2)):
@@ -104,6 +121,7 @@ def _scale(track: Track) -> tuple[dict[float, str], float]:
         form = f".{decimals}f" if decimals < 7 and step < 1e7 else ".6g"
         ticks = {float(track.place(v)): f"{v:{form}}".replace("-", "−") for v in values if v or not track.filled}
         room = max((lettering.text_width(text, 8) for text in ticks.values()), default=0) + 3.5
+        room = max(room, UPRIGHT / unit)
         crowded = step * track.width / (track.high - track.low) < max(room, 24 * (track.width > 60))
         if crowded and len(found[0]) >= (1 if track.filled else 2):
             break
@@ -111,13 +129,13 @@ def _scale(track: Track) -> tuple[dict[float, str], float]:
     return found
 
 
-def ticks_of(band: list[Track]) -> dict[float, str]:
+def ticks_of(band: list[Track], unit: float) -> dict[float, str]:
     """Leaves out any that would run into the one before."""
-    scales = [_scale(track) for track in band]
+    scales = [_scale(track, unit) for track in band]
     room = max(room for _, room in scales)
     lines = [at for track, (scale, _) in zip(band, scales, strict=True) if not track.filled for at in scale]
     if np.diff(lines).min(initial=room) < room:
-        room = UPRIGHT  # a line has no scale without two numbers, so the axis is left to turn them upright
+        room = UPRIGHT / unit  # a line has no scale without two numbers, so the axis is left to turn them upright
     ticks: dict[float, str] = {}
     for track, (scale, _) in zip(band, scales, strict=True):
         for at, text in scale.items():

@@ -89,7 +89,7 @@ def test_rare_earths_are_put_in_order_with_their_gaps():
     steps = [{"type": "spider", "columns": ["Sm", "La", "Nd"]}]
     files = geopipe.run({"data": {"table": "Sm,La,Nd\n1,2,3\n2,3,4\n"}, "steps": steps}).files
     drawing = files["figures/spider-pattern.svg"].decode()
-    places = [drawing.index(f">{name}<") for name in ("La", "Ce", "Pr", "Nd", "Pm", "Sm")]
+    places = [drawing.index(f">{name}<") for name in ("La", "Ce", "Pr", "Nd", "Sm")]
     assert places == sorted(places)
 
 

@@ -7,7 +7,7 @@ from helpers import last, refusal
 from pytest import approx
 
 from geopipe.charts.perspective import View
-from geopipe.figures.spec import Axis, Line, Points
+from geopipe.figures.spec import Axis, Line, Points, Texts
 
 TABLE = """x,y,err 2σ (%),rock,area,mass,t
 3,30,10,shale,north,1,2
@@ -99,3 +99,15 @@ def test_a_pattern_is_broken_where_an_element_was_not_measured():
     (panel,) = figure("La,Ce,Nd,Sm\n9,,6,5\n", {"type": "spider", "columns": "La..Sm"}).panels
     assert list(layers(panel, Line)[0].y[:4]) == approx([9, np.nan, 6, 5], nan_ok=True)
     assert list(layers(panel, Points)[0].y) == [9, 6, 5]
+
+
+def test_no_name_in_the_tas_diagram_lies_under_the_samples():
+    rng = np.random.default_rng(0)
+    silica, alkali = rng.uniform(45, 57, 400), rng.uniform(0.2, 6.5, 400)
+    table = {"SiO2": silica, "Na2O": alkali / 2, "K2O": alkali / 2, "CaO": 100 - silica - alkali}
+    drawn = figure(table, {"type": "tas", "columns": list(table)})
+    (names,) = layers(drawn.panels[0], Texts)
+    heights = dict(zip(names.texts, names.y, strict=True))
+    assert heights["Basalt"] < 0 < heights["Phonolite"]
+    assert "S1" in heights
+    assert "S1, trachybasalt" in drawn.caption

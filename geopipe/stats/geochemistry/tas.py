@@ -36,6 +36,10 @@ FIELDS: dict[str, list[Corner]] = {
 # fmt: on
 
 
+def in_prose(field: str) -> str:
+    return "tephrite/basanite" if field == "tephrite" else field
+
+
 def edges(corners: list[Corner]) -> list[tuple[Corner, Corner]]:
     """Each from its lower end, so that two neighbours compute a shared edge alike."""
     pairs = zip(corners, [*corners[1:], corners[0]], strict=True)

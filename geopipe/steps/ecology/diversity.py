@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from geopipe.figures.spec import Figure
     from geopipe.steps.kit.results import Level
 
-LABELS = {"richness": "Richness", "shannon": "Shannon H′", "simpson": "Simpson 1 − D"}
+LABELS = {"richness": "Richness", "shannon": "Shannon H′", "simpson": "Simpson 1−D"}
 
 
 class Diversity(Step):

@@ -121,7 +121,7 @@ class Nlpca(Ordination):
         if gain < LEAST_GAIN:
             verdict = "So small a gain is no reason to prefer it to linear components."
         elif gain > CLEAR * found.chance_gain:
-            claim = "The specimens bend or cluster"
+            claim = "The specimens seem to bend or cluster"
             verdict = f"{points} is well above {chance}, which suggests that the specimens bend or cluster."
         else:
             verdict = f"{points} is not clearly above {chance}, so it is no evidence of curvature."

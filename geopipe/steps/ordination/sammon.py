@@ -108,7 +108,7 @@ class Sammon(Ordination):
             },
             added=score_columns(data, places, axes),
             detail=reading.sentence,
-            answer=replace(answer, more=reading.first_axis),
+            answer=answer,
         )
 
     def _fidelity(self, found: SammonMap, n: int) -> tuple[str, Answer]:

@@ -72,7 +72,11 @@ def _figure(placed: list[Placed], color: Column | None) -> Figure:
                 y = replace(axes[row], label="", labelled=False) if at else axes[row]
                 panels.append(Panel(basics.mark_censored(layer, across.column, up.column), x, y))
         panels += [Panel([], frame=False)] * (len(placed) - row - 1)
-    return Figure("The diagonal holds each column's histogram.", panels, len(placed), 0.92, basics.legend_title(color))
+    caption, least_width = (
+        "The diagonal holds each column's histogram.",
+        min(32 * len(placed), 130) if len(placed) > 2 else 0,
+    )
+    return Figure(caption, panels, len(placed), 0.92, basics.legend_title(color), least_width=least_width)
 
 
 def _spanning(axis: Axis, edges: Array) -> Axis:

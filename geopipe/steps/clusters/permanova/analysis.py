@@ -63,7 +63,7 @@ def compare_groups(data: Inputs, distance: str, permutations: int, pairwise: boo
         figures={
             "map": lambda: charts.distance_map(points, distance, name, group, data.rng),
             "dispersion": lambda: charts.boxes_figure(
-                "How far each row lies from its group's centroid.", spreads, f"{name} distance", group, groups
+                "How far each specimen lies from its group's centroid.", spreads, f"{name} distance", group, groups
             ),
             "null": lambda: charts.permutation_figure(found.null, found.statistic, data.alpha),
         },

@@ -17,10 +17,6 @@ MOST_LINES = 40
 MOST_NUMBERED = 12
 
 
-def _aspect(lines: int) -> float:
-    return max(0.25, 0.08 + 0.028 * lines)
-
-
 def center_figure(parts: Sequence[Variable], percentages: Array, center: Array, mean: Array) -> Figure:
     def means(at_center: tuple[Array, Array], at_mean: tuple[Array, Array]) -> list[Layer]:
         return [
@@ -42,7 +38,9 @@ def center_figure(parts: Sequence[Variable], percentages: Array, center: Array, 
         basics.category_axis([parts[i].title for i in shown], reverse=True),
     )
     which = f"the {len(shown)} largest parts" if len(shown) < len(parts) else "each part"
-    return Figure(f"The centre and the spread of {which}.", [panel], aspect=_aspect(len(shown)))
+    return basics.listing_figure(
+        f"The centre and the spread of {which} ({wording.size(len(percentages))}).", panel, len(shown)
+    )
 
 
 def variation_figure(parts: Sequence[Variable], variation: Array) -> Figure:
@@ -61,7 +59,13 @@ def variation_figure(parts: Sequence[Variable], variation: Array) -> Figure:
     titles = [part.title for part in parts]
     panel = Panel(layers, basics.category_axis(titles[:-1]), basics.category_axis(titles[1:], reverse=True))
     caption = "The variation matrix. The darker a cell, the nearer its two parts are to a fixed proportion."
-    return Figure(caption, [panel], aspect=min(0.9, 0.3 + 0.05 * size), color_bar=bar)
+    return Figure(
+        caption,
+        [panel],
+        aspect=min(0.9, 0.3 + 0.05 * size),
+        color_bar=bar,
+        least_width=min(50 + 8 * size, 130) if size > 4 else 0,
+    )
 
 
 def shift_figure(names: Sequence[str], before: Array, after: Array) -> Figure:
@@ -76,4 +80,4 @@ def shift_figure(names: Sequence[str], before: Array, after: Array) -> Figure:
     x = Axis("Correlation of the raw parts", low=-1.05, high=1.05)
     panel = Panel(layers, x, basics.category_axis([names[i] for i in shown], reverse=True))
     caption = "The same specimens give other correlations once some parts are left out. The largest shift is first."
-    return Figure(caption, [panel], aspect=_aspect(len(shown)))
+    return basics.listing_figure(caption, panel, len(shown))

@@ -117,7 +117,7 @@ class TrendFigures:
             layers += [
                 Line(along, fitted[:, part], ink, parts[part].title, width=1.6) for ink, part in enumerate(shown)
             ]
-            y = Axis("Share of these parts' total (%)", log=bool(center.max() > 20 * center.min()))
+            y = Axis("Share of the parts (%)", log=bool(center.max() > 20 * center.min()))
             panels.append(Panel(layers, basics.axis(lineage.original(x) or x), y))
         which = f"the {len(shown)} parts that change most" if len(shown) < len(parts) else "each part"
         columns = basics.grid_columns(len(panels))

@@ -76,8 +76,8 @@ def layers(diagram: Ternary) -> list[Layer]:
     from geopipe.figures.spec import Line, Texts
 
     line = diagram.place([(100 - f - m, f, m) for f, m in zip(F, M, strict=True)])
-    names = diagram.place([(13, 74, 13), (41, 15, 44)])
+    names = diagram.place([(14, 72, 14), (41, 15, 44)])
     return [
         Line(*line, label="Irvine and Baragar (1971)"),
-        Texts(*names, ["Tholeiitic", "Calc-alkaline"], "muted", 9),
+        Texts(*names, ["Tholeiitic", "Calc-alkaline"], "muted", 7.5),
     ]

@@ -67,15 +67,23 @@ class Spider(Step):
             if reference
             else ["These columns do not all come from one `normalize` step, so they are drawn as they are."]
         )
-        if hidden := sum(int(np.count_nonzero(column.values <= 0)) for column in columns):
-            notes.append(f"A logarithmic axis cannot show the {wording.count(hidden, 'cell')} at or below zero.")
+        hidden = sum(int(np.count_nonzero(column.values <= 0)) for column in columns)
+        lost = f"A logarithmic axis cannot show the {wording.count(hidden, 'cell')} at or below zero." if hidden else ""
         subject = "rare earths" if set(named.values()) <= set(elements.RARE_EARTHS) else f"{len(columns)} elements"
         figures = {"pattern": lambda: diagram(columns, places, names, label, data.optional("color"))}
         finding, answer = wording.paragraph(patterns.sentence, finding), patterns.answer(data.optional("color"))
-        return Result(finding, patterns.medians, subject, notes=[*order, *notes], figures=figures, answer=answer)
+        return Result(
+            finding,
+            patterns.medians,
+            subject,
+            notes=notes,
+            figures=figures,
+            detail=wording.paragraph(order, lost),
+            answer=answer,
+        )
 
-    def _arranged(self, named: dict[Column, str]) -> tuple[list[Column], list[str], list[int], list[str]]:
-        """The columns from left to right, the axis's names, each column's place among those, and a note if needed."""
+    def _arranged(self, named: dict[Column, str]) -> tuple[list[Column], list[str], list[int], str]:
+        """The columns from left to right, the axis's names, each column's place among those, and any remark."""
         given = list(named.values())
         if self.order == "conventional" and len(set(given)) == len(given):
             for sequence in (elements.RARE_EARTHS, elements.BY_INCOMPATIBILITY):
@@ -84,10 +92,10 @@ class Spider(Step):
                     names = [named[column] for column in columns]
                     if sequence is not elements.RARE_EARTHS:
                         note = "The elements stand in the order of incompatibility of Sun and McDonough (1989)."
-                        return columns, names, list(range(len(names))), [note]
+                        return columns, names, list(range(len(names))), note
                     names = list(sequence[sequence.index(names[0]) : sequence.index(names[-1]) + 1])
-                    return columns, names, [names.index(named[column]) for column in columns], []
-        return list(named), given, list(range(len(given))), []
+                    return columns, names, [names.index(named[column]) for column in columns], ""
+        return list(named), given, list(range(len(given))), ""
 
 
 def _name(column: Column) -> str:

@@ -26,16 +26,18 @@ def diagram(columns: list[Column], places: list[int], names: list[str], label: s
     """Each column stands at its place among `names`."""
     x, values = np.array(places, dtype=float), np.column_stack([measured(column) for column in columns])
     many = len(values) > MOST_LINES
-    sets: list[tuple[Ink, str, Array]] = [("muted" if color is not None and not many else 0, "", values)]
+    sets: list[tuple[Ink, str, Array]] = [
+        ("muted" if color is not None and not many else 0, "", np.arange(len(values)))
+    ]
     if color is not None and basics.legend_title(color):
         groups = Groups.of(color.as_labels())
         if not many or len(groups) <= MOST_BANDS:
-            sets = [(-1, basics.ungrouped(color), values[groups.codes < 0])]
-            sets += zip(groups.colors, groups.names, groups.split(values), strict=True)
+            sets = [(-1, basics.ungrouped(color), np.flatnonzero(groups.codes < 0))]
+            sets += zip(groups.colors, groups.names, groups.positions(), strict=True)
     layers: list[Layer] = []
     for ink, name, rows in sets:
-        if len(rows):
-            layers += _band(x, rows, ink, name) if many else [_lines(x, rows, ink, name, len(values))]
+        if not np.isnan(values[rows]).all():
+            layers += _band(x, values[rows], ink, name) if many else [_lines(x, values, rows, ink, name)]
     shown = np.count_nonzero(np.any([column.values > 0 for column in columns], axis=0))
     caption = f"{label}, on a logarithmic axis ({wording.size(int(shown))})."
     if many:
@@ -45,8 +47,10 @@ def diagram(columns: list[Column], places: list[int], names: list[str], label: s
         if np.isnan(values).any():
             caption += " Marks are measurements, and a line is broken where an element was not measured."
     up = _log_axis(label, layers)
-    panel = Panel(layers, basics.category_axis(names), up)
-    return Figure(caption, [panel], legend_title=basics.legend_title(color) if len(sets) > 1 else "")
+    # Promethium keeps its place, but no rock holds any, and its name would crowd the others.
+    ticks = {float(at): name for at, name in enumerate(names) if name != "Pm" or at in places}
+    panel = Panel(layers, Axis(low=-0.5, high=len(names) - 0.5, ticks=ticks), up)
+    return Figure(caption, [panel], aspect=0.7, legend_title=basics.legend_title(color) if len(sets) > 1 else "")
 
 
 def _log_axis(label: str, layers: list[Layer]) -> Axis:
@@ -58,17 +62,17 @@ def _log_axis(label: str, layers: list[Layer]) -> Axis:
     return Axis(label, log=True, low=float(stops[stops <= low].max()), high=float(stops[stops >= high].min()))
 
 
-def _lines(x: Array, rows: Array, ink: Ink, name: str, among: int) -> Line:
+def _lines(x: Array, values: Array, rows: Array, ink: Ink, name: str) -> Line:
     """One layer for all the rows: a missing cell breaks the line, as the end of a row does."""
-    y = np.column_stack([rows, np.full(len(rows), np.nan)])
-    across, few = np.broadcast_to(np.append(x, np.nan), y.shape), among <= FEW_LINES
-    return Line(across.ravel(), y.ravel(), ink, name, width=0.9 if few else 0.6, opacity=0.9 if few else 0.55)
+    y = np.column_stack([values[rows], np.full(len(rows), np.nan)])
+    across, few = np.broadcast_to(np.append(x, np.nan), y.shape), len(values) <= FEW_LINES
+    line = Line(across.ravel(), y.ravel(), ink, name, width=0.9 if few else 0.5, opacity=0.9 if few else 0.6)
+    line.rows = np.where(np.isnan(y), -1, rows[:, None]).ravel()
+    return line
 
 
 def _band(x: Array, rows: Array, ink: Ink, name: str) -> list[Layer]:
     known = ~np.isnan(rows).all(axis=0)
-    if not known.any():
-        return []
     low, middle, high = np.nanpercentile(rows[:, known], [5, 50, 95], axis=0)
     return [basics.band(x[known], low, high, ink), Line(x[known], middle, ink, name, width=1.6)]
 
@@ -78,7 +82,7 @@ def _marks(x: Array, columns: list[Column], values: Array, color: Column | None)
     cells = stack([column.but(origin=None) for column in columns])
     rows = np.tile(np.arange(len(values)), len(columns))
     colors = None if color is None else color.take(rows)
-    heights, size = np.where(cells.values > 0, cells.values, np.nan), 3.8 if len(values) <= FEW_LINES else 2.4
+    heights, size = np.where(cells.values > 0, cells.values, np.nan), 3.8 if len(values) <= FEW_LINES else 2.2
     points = basics.points(np.repeat(x, len(values)), heights, colors, size=size, rows=rows)
     drawn = cells.values > 0
     return basics.mark_censored(basics.subset(points, drawn), None, cells.take(drawn))

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
 
 MOST_MAGNESIA, PICRITE_ALKALI = 12, 3
-IN_PROSE = {"tephrite": "tephrite/basanite"}
 USUAL_TOTALS = (90, 103)
 NOT_AN_OXIDE = re.compile(r"l\.?o\.?i\.?|h2o.*|co2|total|sum", re.IGNORECASE)
 
@@ -141,7 +140,9 @@ def _counts(codes: Array) -> dict[str, int]:
 
 def _ranked(counts: dict[str, int]) -> list[tuple[str, int]]:
     """The fields that have samples, the fullest first."""
-    return sorted(((IN_PROSE.get(name, name), size) for name, size in counts.items() if size), key=lambda p: -p[1])
+    from geopipe.stats.geochemistry.tas import in_prose
+
+    return sorted(((in_prose(name), size) for name, size in counts.items() if size), key=lambda p: -p[1])
 
 
 def _answer(ranked: list[tuple[str, int]], n: int) -> Answer:

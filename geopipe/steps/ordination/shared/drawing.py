@@ -120,7 +120,9 @@ class ColumnPoints:
         ]
         which = f" Names go to the {len(named)} {self.meaning}, as far as there is room." if len(others) else ""
         panel = Panel(layers, Axis(labels[0]), Axis(labels[1]), equal=True)
-        return _with_origin(Figure(f"The columns alone, on the same axes.{which}", [panel], aspect=0.85))
+        return _with_origin(
+            Figure(f"The columns alone, on the same axes.{which}", [panel], aspect=0.85, least_width=110)
+        )
 
 
 def scree(explained: Array, of: str, axis: str, expected: Array | None = None) -> Figure:

@@ -117,11 +117,6 @@ class MapReading:
         table = Table("correlations", caption, {"Column": names} | dict(zip(axes, correlations.T, strict=True)))
         return MapReading(f"Judged by correlation, {' '.join(clauses)}", contrasts[0].pattern, (table,))
 
-    @property
-    def first_axis(self) -> str:
-        """A sentence to end a headline."""
-        return f"Its first axis is {self.main}." if self.main else ""
-
 
 @dataclass(frozen=True)
 class Originals:

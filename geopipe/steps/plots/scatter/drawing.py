@@ -22,6 +22,7 @@ FEW_ROWS = 80
 MOST_LABELS = 25
 MOST_MARKED_ON_LINES = 150
 MOST_STACKED = 6
+MOST_IN_PAIRS = 8  # as Harker diagrams are printed
 
 Bars = tuple[Array | None, Array | None]  # how far they reach across and up
 
@@ -54,17 +55,17 @@ class Drawing:
         paths = Paths.through(self.data, x.column, ys[0].column) if self.connect else None
         panels = [self._panel(x, y, reaches, paths) for y, reaches in zip(ys, bars, strict=True)]
         stacked = paths is not None and paths.along == x.column.title and not self.equal and len(ys) <= MOST_STACKED
-        across = 1 if stacked else basics.grid_columns(len(ys))
+        across = 1 if stacked else 2 if 3 < len(ys) <= MOST_IN_PAIRS else basics.grid_columns(len(ys))
         for panel in panels[:-across]:
-            panel.x = replace(panel.x, label="")
-        if stacked:
+            panel.x = replace(panel.x, label="", labelled=not stacked)
+        if len(ys) > 1:
             basics.share_x(panels)
         if self.equal:
             aspect = _map_aspect(x, ys[0])
         elif stacked:
             aspect = 0.45 if len(ys) == 1 else 0.33
         else:
-            aspect = 0.62 if len(ys) == 1 else 0.85
+            aspect = 0.62 if len(ys) == 1 else 0.75 if across == 2 else 0.85
         return self._figure(panels, across, aspect, paths)
 
     def in_space(self, x: Placed, y: Placed, z: Placed, angles: tuple[float, float]) -> Figure:
@@ -74,7 +75,11 @@ class Drawing:
         paths = Paths.through(self.data, x.column, z.column) if self.connect else None
         layers: list[Layer] = [view.stems(places)] if self.data.n <= FEW_ROWS and not paths else []
         layers += paths.lines(across, up) if paths else []
-        points = basics.subset(basics.points(across, up, self.data.optional("color")), view.far_to_near(places))
+        readings = {
+            one.column.heading: one.column.values for one in (x, y, z) if one.axis.ticks is None and not one.axis.dates
+        }
+        points = basics.points(across, up, self.data.optional("color"), readings=readings)
+        points = basics.subset(points, view.far_to_near(places))
         assert points.rows is not None
         # On the floor a triangle cannot point the way that a censored value lies, so only z's are marked so.
         floor = (x.column.censored | y.column.censored)[points.rows]
@@ -85,7 +90,8 @@ class Drawing:
         layers += self._with_symbols(marks)
         if (label := self.data.optional("label")) is not None:
             layers.append(_labels(label, across, up, False, False))
-        return self._figure([view.panel(layers)], 1, view.aspect, paths)
+        figure = self._figure([view.panel(layers)], 1, view.aspect, paths)
+        return replace(figure, least_width=basics.WITH_COLOR_BAR) if figure.color_bar else figure
 
     @cached_property
     def _symbols(self) -> tuple[Column | None, Column | None]:
@@ -112,7 +118,7 @@ class Drawing:
 
     def _figure(self, panels: list[Panel], across: int, aspect: float, paths: Paths | None) -> Figure:
         data, color, (marker, size) = self.data, self.data.optional("color"), self._symbols
-        sentences = [paths.caption if paths else "", symbols.caption(size), self._about_bars()]
+        sentences = [paths.caption if paths else "", symbols.caption(size, marker), self._about_bars()]
         if data.has("label") and data.n > 20:
             which = "Points" if data.n <= FEW_ROWS else "The outermost points"
             sentences.append(f"{which} are labelled where there is room.")

@@ -53,7 +53,7 @@ class Paths:
             if len(rows := members[known[members]]):
                 breaks = np.flatnonzero(np.diff(self.strands[rows])) + 1
                 across, up = (np.insert(values[rows], breaks, np.nan) for values in (x, y))
-                lines.append(Line(across, up, ink, name, width=width))
+                lines.append(Line(across, up, ink, name, width=width, rows=np.insert(rows, breaks, -1)))
         return lines
 
 
