@@ -11,7 +11,7 @@ from geopipe.stats.ages import kernels, smirnov, weighted_means
 
 def test_means_match_metafor():
     """rma(method = "EE"), and rma(method = "ML") with and without test = "adhoc"."""
-    tuff = pd.read_csv(RECIPES / "data" / "tuff_zircons.csv").query("Bed == 'lower tuff'")
+    tuff = pd.read_csv(RECIPES / "data" / "tuff_zircons.csv", comment="#").query("Bed == 'lower tuff'")
     values, errors = tuff["Age (Ma)"].to_numpy(), tuff["2σ"].to_numpy() / 2
     plain, spread = weighted_means.weighted(values, errors), weighted_means.random_effects(values, errors)
     assert (plain.mean, plain.se, plain.mswd) == pytest.approx((256.24189871, 0.11380375985, 6.4982044738))
@@ -51,7 +51,7 @@ def test_the_large_sample_p_is_near_scipys_exact_one():
 @pytest.mark.parametrize(("name", "expected"), [("upper", 33.465218), ("middle", 48.566516), ("lower", 54.148216)])
 def test_bandwidths_match_r(name, expected):
     """bw.SJ(nb = 1e5, tol = 1e-6)."""
-    grains = pd.read_csv(RECIPES / "data" / "detrital_zircons.csv")
+    grains = pd.read_csv(RECIPES / "data" / "detrital_zircons.csv", comment="#")
     ages = np.sort(grains["Age (Ma)"][grains.Sandstone == name])
     assert kernels.bandwidth(ages) == pytest.approx(expected, rel=1e-3)
     assert kernels.bandwidth(np.append(ages, 1e9)) == pytest.approx(expected, rel=0.3)

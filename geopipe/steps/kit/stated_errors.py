@@ -17,7 +17,7 @@ from geopipe.sources.cells.error_headings import UNCLEAR
 from geopipe.stats.probability.distributions import ChiSquare
 from geopipe.steps.kit import assumptions
 from geopipe.steps.kit.results import Check
-from geopipe.wording.marks import Marked
+from geopipe.wording.marks import WHOLE, WHOLE_END, Marked
 
 UNDERDISPERSED = 0.005  # overstated errors only make the intervals cautious, so this takes more evidence
 
@@ -81,7 +81,8 @@ def plus_minus(value: float, reach: float, unit: str | None = None) -> str:
     shown, error = wording.rounded(value, reach), wording.rounded(reach, reach)
     if "×" in error and "×" not in shown:  # 0.710249 ± 0.000004, digit under digit
         error = f"{reach:.{len(shown.partition('.')[2])}f}"
-    return Marked(wording.with_unit(shown + wording.inferred(f" {wording.whole(f'± {error}')}"), unit))
+    # `wording.whole` would drop the mark of what is inferred.
+    return Marked(f"{WHOLE}{wording.with_unit(shown + wording.inferred(f' ± {error}'), unit)}{WHOLE_END}")
 
 
 @dataclass(frozen=True)

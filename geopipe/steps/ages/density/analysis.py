@@ -13,7 +13,7 @@ from geopipe.stats.ages import kernels
 from geopipe.steps import Answer, Inputs, Refusal, Result, Table
 from geopipe.steps.ages.density.stack import Curves, stack_figure
 from geopipe.steps.ages.shared import citations
-from geopipe.steps.ages.shared.naming import several
+from geopipe.steps.ages.shared.naming import quantity, several
 from geopipe.steps.comparisons.shared.samples import samples_of
 
 FINEST = 2000  # bandwidths across the axis; a narrower kernel would be thinner than a line
@@ -82,8 +82,7 @@ def _rounding(ordered: Array) -> float:
 def _answer(curves: Curves) -> Answer:
     samples, count = curves.samples, len(curves.peaks)
     unit, sizes = samples.columns[0].unit, [len(column) for column in samples.columns]
-    is_one_column = samples.group is not None or count == 1
-    claim = f"{samples.columns[0].title} peaks" if is_one_column else "The values peak"
+    claim = "The values peak" if quantity(samples) == "Value" else f"{quantity(samples)} peaks"
 
     def listed(index: int, most: int) -> str:
         tops = np.sort(curves.peaks[index][:most])
@@ -100,7 +99,7 @@ def _answer(curves: Curves) -> Answer:
         highest = [tops[0] for tops in curves.peaks]
         first, last = (int(end(highest)) for end in (np.argmin, np.argmax))
         ends = [f"{listed(at, 1)} in {samples.called(samples.names[at])}" for at in (first, last)]
-        claim = f"The highest peak of {samples.columns[0].title}" if is_one_column else "The highest peak"
+        claim = f"The highest peak of {quantity(samples)}"
         size = f" lies from {ends[0]} to {ends[1]}, among {several(samples)}"
     n = f"{min(sizes):,}" if min(sizes) == max(sizes) else f"{min(sizes):,} to {max(sizes):,}"
     return Answer(claim, size, f"bandwidth {curves.width_text}; {wording.equals('n', n)}")

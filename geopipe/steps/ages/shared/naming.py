@@ -8,14 +8,16 @@ from geopipe.figures.spec import Axis
 from geopipe.steps.comparisons.shared.samples import Samples
 
 
-def value_axis(samples: Samples) -> Axis:
-    """Where each sample is a column, their names say nothing of what was measured, but a unit of age does."""
+def quantity(samples: Samples) -> str:
+    """What was measured. Where each sample is a column, their names do not say, but a unit of age does."""
     first = samples.columns[0]
-    axis = basics.axis(first)
-    if samples.group is None and len(samples.columns) > 1:
-        name = "Date" if axis.dates else "Age" if first.unit in ("ka", "Ma", "Ga") else "Value"
-        axis.label = f"{name} ({first.unit})" if first.unit else name
-    return axis
+    if samples.group is not None or len(samples.columns) == 1:
+        return first.title
+    return "Date" if first.scale == "time" else "Age" if first.unit in ("ka", "Ma", "Ga") else "Value"
+
+
+def value_axis(samples: Samples) -> Axis:
+    return basics.axis(samples.columns[0].but(label=quantity(samples)))
 
 
 def noun(samples: Samples) -> str:

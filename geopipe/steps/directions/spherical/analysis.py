@@ -8,7 +8,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array
-from geopipe.stats.directions.spherical import Cluster
+from geopipe.stats.directions.spherical import Cluster, angles, plane_of
 from geopipe.steps import Inputs, Result, Table, Test
 from geopipe.steps.directions.shared import citations
 from geopipe.steps.directions.shared.uniformity import set_test
@@ -99,12 +99,14 @@ def _departures(vectors: Array, pattern: Pattern, labels: Array | None) -> list[
 
 def _table(pattern: Pattern, names: list[str], alpha: float) -> Table:
     words, means, cone = pattern.words, pattern.means, f"{cone_name(alpha)} (°)"
-    cells: dict[str, Any] = {
-        "Set": names,
-        "n": [mean.cluster.n for mean in means],
-        wording.capitalised(words.notation): [wording.plain(words.short(mean.vector, mean.cone)) for mean in means],
-    }
+    headings = ["Trend (°)", "Plunge (°)"]
+    rows: list[tuple[float, ...]] = [angles(mean.vector) for mean in means]
     if words.are_planes:
-        cells["Pole (trend/plunge)"] = [wording.plain(LINES.short(mean.vector, mean.cone)) for mean in means]
+        headings = ["Strike (°)", "Dip (°)", "Dip direction (°)", "Pole's trend (°)", "Pole's plunge (°)"]
+        rows = [(*plane_of(mean.vector), *angles(mean.vector)) for mean in means]
+    cells: dict[str, Any] = {"Set": names, "n": [mean.cluster.n for mean in means]}
+    cells |= dict(zip(headings, zip(*rows, strict=True), strict=True))
     cells |= {cone: [mean.cone for mean in means], "κ": [mean.cluster.fisher.kappa for mean in means]}
-    return Table("sets", "The mean of each set.", cells, inferred=[cone], whole=True)
+    tenths = dict.fromkeys([*headings, cone], [1.0] * len(means))
+    caption = "The mean of each set." + (" Strikes follow the right-hand rule." if words.are_planes else "")
+    return Table("sets", caption, cells, tenths, inferred=[cone], whole=True)

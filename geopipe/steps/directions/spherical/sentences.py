@@ -80,7 +80,7 @@ def _sets(pattern: Pattern, alpha: float) -> tuple[Answer, str]:
     verb = "were parted" if pattern.touching else "fall"
     claim = f"The {words.noun}s {verb} into {COUNTS[len(means) - 2]} sets"
     shorts = wording.listing(words.short(mean.vector) for mean in listed)
-    size = f", with means of {shorts}" if listed == means else f", the largest with means of {shorts}"
+    size = f", with means of {shorts}" if len(means) <= MOST_LISTED else f", the largest with means of {shorts}"
     figures = [words.notation, wording.equals("n", wording.listing(f"{mean.cluster.n:,}" for mean in listed))]
     if len(cones := [mean.cone for mean in listed if mean.cone]) == len(listed) < MOST_LISTED:
         figures.append(cone_text(alpha, *cones))
