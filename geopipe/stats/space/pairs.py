@@ -91,9 +91,10 @@ def empirical(
     With `every`, only one block of samples in so many is paired with the others.
     """
     order = _in_blocks(places)
-    places, values = places[:, order], values[order]
+    places, values = places.take(order, axis=1), values[order]
     edges = np.linspace(0, cutoff, bins + 1)[1:] * SLACK
     within = np.zeros((3, bins))  # up to each edge: the pairs, their distances and their squared differences
+    room = np.empty((3, STRETCH * BLOCK))  # fresh arrays of this size would cost more to map than to fill
     for block, centre, radius, partners, from_centre in _blocks_with_partners(places, edges[-1], track, every):
         own, own_values = places[:, block], values[block]
         counted = np.tri(len(own_values), k=-1, dtype=bool)
@@ -107,7 +108,7 @@ def empirical(
             if sector or radius > WIDEST_BLOCK * edges[0]:
                 within += _pair_by_pair(*sides, edges, True, sector)
             else:
-                within += _edge_by_edge(*sides, edges, from_centre[start : start + STRETCH], radius)
+                within += _edge_by_edge(*sides, edges, from_centre[start : start + STRETCH], radius, room)
     pairs, lengths, squares = np.diff(within, prepend=0)
     held = pairs > 0
     return Bins(lengths[held] / pairs[held], pairs[held].astype(int), np.maximum(squares[held], 0) / pairs[held] / 2)
@@ -168,7 +169,14 @@ def _pair_by_pair(
 
 
 def _edge_by_edge(
-    own: Array, own_values: Array, others: Array, values: Array, edges: Array, from_centre: Array, radius: float
+    own: Array,
+    own_values: Array,
+    others: Array,
+    values: Array,
+    edges: Array,
+    from_centre: Array,
+    radius: float,
+    room: Array,
 ) -> Array:
     """The same for all pairs, several times faster.
 
@@ -176,10 +184,11 @@ def _edge_by_edge(
     of it. Only the others need a mask.
     """
     width = len(own_values)
-    terms = np.empty((2, len(values), width))
+    terms = room[:2, : len(values) * width].reshape(2, -1, width)
     _squared_distances(others, own, out=terms[0])
     np.sqrt(np.abs(terms[0], out=terms[0]), out=terms[0])
-    terms[0] = distances.along_ground(terms[0], len(own))
+    if len(own) == 3:
+        terms[0] = distances.along_ground(terms[0], 3)
     _squared_distances(values[None], own_values[None], out=terms[1])
     whole = np.zeros((3, len(values) + 1))
     whole[0, 1:], whole[1:, 1:] = width, terms @ np.ones(width)
@@ -188,7 +197,8 @@ def _edge_by_edge(
     for edge in np.flatnonzero(stops > starts):
         apart, squares = terms[:, starts[edge] : stops[edge]].reshape(2, -1)
         inside = apart <= edges[edge]
-        mask = inside.astype(float)
+        mask = room[2, : len(inside)]
+        mask[:] = inside
         within[:, edge] += np.count_nonzero(inside), mask @ apart, mask @ squares
     return within
 

@@ -18,15 +18,19 @@ if TYPE_CHECKING:
 
 
 class GivenVariogram(Model):
-    """A model as the `variogram` step reports it, on the scale of the kriged column."""
+    """A model as the `variogram` step reports it, on the scale of the kriged column; or a shape alone, to be fitted."""
 
     model: Shape = Field(description="Its shape.")
     nugget: float = Field(0, ge=0, description="The semivariance at the shortest distance.")
-    partial_sill: float = Field(ge=0, description="How much more it reaches.")
-    range: float = Field(gt=0, description="The model's own parameter of distance.")
+    partial_sill: float | None = Field(None, ge=0, description="How much more it reaches.")
+    range: float | None = Field(None, gt=0, description="The model's own parameter of distance.")
 
     @model_validator(mode="after")
-    def _has_a_sill(self) -> Self:
+    def _is_whole(self) -> Self:
+        if self.partial_sill is None and self.range is None and not self.nugget:
+            return self
+        if self.partial_sill is None or self.range is None:
+            raise ValueError("Give both `partial_sill` and `range`, or `model` alone to have them fitted.")
         if not self.nugget + self.partial_sill:
             raise ValueError("`nugget` and `partial_sill` cannot both be 0.")
         return self
@@ -75,8 +79,9 @@ class Kriging(Step):
     column: str = Field(description="The measurements. Take logarithms of a skewed column first.")
     variogram: str | GivenVariogram | None = Field(
         None,
-        description="The id of a `variogram` step, or `{model, nugget, partial_sill, range}`. Default: the three "
-        "models are fitted, and the one that best predicts samples left out is used.",
+        description="The id of a `variogram` step; `{model, nugget, partial_sill, range}`; or `{model}` to fit "
+        "that one. Default: the three models are fitted, and the one that best predicts samples left "
+        "out is used.",
     )
     neighbors: int | None = Field(
         None, ge=1, description="The nearest samples behind each estimate. Default: all of up to 1,000, else 32."

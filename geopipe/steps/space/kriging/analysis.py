@@ -45,13 +45,7 @@ class Request:
         samples = Samples.of(ground.places, quantity.column.values)
         neighbours = self._neighbours(samples, ground)
         cell = surface.cell_for(ground, len(samples), neighbours, neighbours == len(samples), self.cell)
-        fitted = None
-        if self.variogram is None:
-            model = (fitted := models.fitted_to(data, ground, samples)).model
-        elif isinstance(self.variogram, str):
-            model = models.of_step(data, self.variogram)
-        else:
-            model = models.from_values(self.variogram)
+        model, fitted = models.chosen(self.variogram, data, ground, samples)
         kriging = Kriging(samples, model, neighbours)
         validation, grid = Validation.of(kriging, quantity, data), Surface.of(kriging, quantity, ground, cell, data)
         result = findings.worded(kriging, grid, validation, was_fitted=fitted is not None)

@@ -39,7 +39,12 @@ def worded(kriging: Kriging, grid: Surface, validation: Validation, was_fitted: 
         )
         summary = Summary(_opening(grid), _share(exceeding["share"]), row | {"Share over": exceeding["share"]})
     detail = wording.paragraph(validation.sentences(), _over_the_map(grid), _how(kriging, grid, was_fitted))
-    return Result(finding, subject=name, detail=detail, answer=Answer(claim, figures=figures), kept=summary)
+    result = Result(finding, subject=name, detail=detail, answer=Answer(claim, figures=figures), kept=summary)
+    if (negative := grid.as_measured < 0).any() and quantity.back(quantity.column.values).min() >= 0:
+        share = _share(float(negative.sum() / grid.mapped.sum()))
+        result.detail = wording.paragraph(detail, f"No sample is negative, but the estimate is on {share} of the map.")
+        result.notes.append("Estimates of a column's `log` are never negative once they are taken back.")
+    return result
 
 
 def _opening(grid: Surface) -> str:

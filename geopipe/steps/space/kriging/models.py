@@ -29,7 +29,19 @@ ROWS_THAT_SUFFICE = 30_000  # past this, only the pairs of some patches are coun
 TRIAL_SAMPLES, TRIAL_NEIGHBOURS = 2000, 24
 
 
-def from_values(values: Mapping[str, Any]) -> Model:
+def chosen(
+    given: str | Mapping[str, Any] | None, data: Inputs, ground: Ground, samples: Samples
+) -> tuple[Model, Fitted | None]:
+    """The model that the step's `variogram` asks for, with its bins if it was fitted here."""
+    if isinstance(given, str):
+        return _of_step(data, given), None
+    if given and given["range"]:
+        return _from_values(given), None
+    fitted = _fitted(data, ground, samples, [given["model"]] if given else list(shapes.BY_NAME))
+    return fitted.model, fitted
+
+
+def _from_values(values: Mapping[str, Any]) -> Model:
     return Model(values["model"], values["nugget"], values["partial_sill"], values["range"] or 1.0)
 
 
@@ -38,7 +50,7 @@ def as_values(model: Model) -> dict[str, Any]:
     return {"model": model.shape, "nugget": model.nugget, "partial_sill": model.partial_sill, "range": reach}
 
 
-def of_step(data: Inputs, name: str) -> Model:
+def _of_step(data: Inputs, name: str) -> Model:
     earlier, column = data.earlier[name], data.column()
     if not isinstance(step := earlier.step, Variogram):
         problem = f"is a `{step.type}`. Name a `variogram` step, or leave `variogram` out to have one fitted."
@@ -49,19 +61,22 @@ def of_step(data: Inputs, name: str) -> Model:
     elif "nugget" not in earlier.values:
         problem = "has a model for each level of its `by`, and none for these rows. Give both the same `by`."
     else:
-        return from_values(earlier.values | {"model": step.model})
+        return _from_values(earlier.values | {"model": step.model})
     raise Refusal(f"The step '{name}' {problem}", "variogram")
 
 
-def fitted_to(data: Inputs, ground: Ground, samples: Samples) -> Fitted:
+def _fitted(data: Inputs, ground: Ground, samples: Samples, names: list[str]) -> Fitted:
     column, cutoff = data.column(), ground.diagonal / 3
     if len(samples) > 2 * FURTHEST_NEIGHBOUR:
         cutoff = min(cutoff, samples.typical_distance(FURTHEST_NEIGHBOUR))
     every = math.ceil(len(samples) / ROWS_THAT_SUFFICE)
     bins = pairs.empirical(samples.places, samples.values, cutoff, BINS, track=data.track, every=every)
-    fix = "Give a `variogram`, as `{model, nugget, partial_sill, range}` or as a step with a longer `cutoff`."
+    if len(bins.pairs) and bins.distance.max() < cutoff / 3:  # patches of samples, with nothing between them
+        cutoff = samples.typical_distance(min(math.ceil(len(samples) / 4), FURTHEST_NEIGHBOUR))
+        bins = pairs.empirical(samples.places, samples.values, cutoff, BINS, track=data.track, every=every)
+    fix = "Give a `variogram`, as `{model, nugget, partial_sill, range}` or as a step with its own `cutoff`."
     fitting.refuse_unfittable(bins, ground, cutoff, fix, "variogram")
-    model = min((models.fit(bins, shape) for shape in shapes.BY_NAME), key=lambda model: _surprise(samples, model))
+    model = min((models.fit(bins, shape) for shape in names), key=lambda model: _surprise(samples, model))
     return Fitted(column, ground, cutoff, bins, model)
 
 

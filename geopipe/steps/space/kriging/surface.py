@@ -35,6 +35,9 @@ def cell_for(ground: Ground, rows: int, neighbours: int, uses_all: bool, given: 
     def fits(cell: float) -> bool:
         return ground.diagonal < most * cell and Lattice.over(*ground.box, cell, ground.in_degrees).size <= most
 
+    if given and given > ground.diagonal:
+        across = wording.with_unit(wording.number(ground.diagonal), ground.unit)
+        raise Refusal(f"The survey is {across} across, which is less than one cell. Give a smaller `cell`.", "cell")
     if given and fits(given):
         return given
     cell = round_below(max(given or ground.diagonal / min(max(170, 2 * math.sqrt(rows)), 500), ground.diagonal / most))

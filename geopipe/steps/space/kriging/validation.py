@@ -81,7 +81,7 @@ class Validation:
         over, taken_for_over = quantity.back(self.observed) > quantity.limit, quantity.chance(self.predicted) > 0.5
         found, false = int((over & taken_for_over).sum()), int((~over & taken_for_over).sum())
         if not over.any():
-            return f"{opening} None of them is over {quantity.limit_text}."
+            return f"{opening} No sample is over {quantity.limit_text}."
         return (
             f"{opening} They find {found:,} of the {int(over.sum()):,} over {quantity.limit_text}, and take "
             f"{false:,} of the other {int((~over).sum()):,} to be over it."

@@ -9,7 +9,7 @@ from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.stats.space import model as models
 from geopipe.stats.space import pairs, patterns
-from geopipe.stats.space.pairs import Sector
+from geopipe.stats.space.pairs import Bins, Sector
 from geopipe.stats.space.samples import Samples
 from geopipe.steps import Answer, Inputs, Refusal, Result, Table
 from geopipe.steps.space.shared import fitting
@@ -27,7 +27,7 @@ def analysed(data: Inputs, shape: str, cutoff: float | None, count: int, sector:
     cutoff = cutoff or ground.diagonal / 3
     _refuse_too_many_pairs(ground, cutoff)
     bins = pairs.empirical(ground.places, column.values, cutoff, count, sector, data.track)
-    fitting.refuse_unfittable(bins, ground, cutoff, _wider(ground, cutoff, sector), "cutoff")
+    fitting.refuse_unfittable(bins, ground, cutoff, _better_cutoff(ground, cutoff, bins, sector), "cutoff")
     fitted = Fitted(column, ground, cutoff, bins, models.fit(bins, shape))
     samples = Samples.of(ground.places, column.values)
     alike = bool(fitted.model.partial_sill) and patterns.likeness_p(samples) <= checks.LEVEL
@@ -53,10 +53,10 @@ def _refuse_too_many_pairs(ground: Ground, cutoff: float) -> None:
         )
 
 
-def _wider(ground: Ground, cutoff: float, sector: Sector | None) -> str:
+def _better_cutoff(ground: Ground, cutoff: float, bins: Bins, sector: Sector | None) -> str:
     across = f"the survey is {wording.with_unit(wording.number(ground.diagonal), ground.unit)} across"
-    if cutoff > ground.diagonal:
-        return f"Give a smaller `cutoff`: {across}."
+    if 0 < bins.distance.max(initial=0) < cutoff / 3:
+        return f"Give a smaller `cutoff`: those pairs lie about {ground.length(bins.distance.max())} apart."
     return f"Give a larger `cutoff`{' or `tolerance`' if sector else ''}: {across}."
 
 
