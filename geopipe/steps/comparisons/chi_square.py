@@ -191,7 +191,7 @@ def _figure(counts: Array, across: Column, stacked: Column, bars: Groups, parts:
         basics.boxes(at - 0.38, at + 0.38, top - share, top, color=color, label=name, opacity=0.85)
         for name, color, share, top in zip(names, colors, shares.T, tops.T, strict=True)
     ]
-    ticks = [f"{name}\n({size:,})" for name, size in zip([*bars.names, "all"], counts.sum(axis=1), strict=True)]
+    ticks = [f"{name} ({size:,})" for name, size in zip([*bars.names, "all"], counts.sum(axis=1), strict=True)]
     panel = Panel(layers, basics.category_axis(ticks, across.title), Axis("Share of rows (%)", low=0, high=100))
     caption = (
         f"{stacked.title} within each level of {across.title}, with the number of rows. Were they unrelated, every "

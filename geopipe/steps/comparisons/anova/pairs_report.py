@@ -81,9 +81,9 @@ def figure(names: Names, pairs: Pairs, samples: Samples, method: str, alpha: flo
         f"{method}."
     )
     caption += f" These are the {len(shown)} clearest of {len(names):,}." if len(shown) < len(names) else ""
-    return Figure(
-        caption, [key, Panel(layers, x, rows_axis)], columns=2, aspect=0.12 + 0.055 * len(shown), inferential=True
-    )
+    panels, aspect = [key, Panel(layers, x, rows_axis)], 0.12 + 0.055 * len(shown)
+    is_crowded = len(shown) > 6 or max(map(len, labels)) > LONGEST_NAME
+    return Figure(caption, panels, 2, aspect, inferential=True, least_width=130 if is_crowded else 0)
 
 
 def _shortened(name: str) -> str:

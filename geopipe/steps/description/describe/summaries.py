@@ -14,6 +14,7 @@ from geopipe.errors import Refusal
 from geopipe.stats.description import summary, weighted
 from geopipe.steps.description.describe import amounts, non_detects
 from geopipe.steps.description.describe.sample import NUMBER_KEYS, QUANTILES, Sample, Summary
+from geopipe.wording.numbers import magnitude
 
 MOST_COUNTS = 1000
 
@@ -48,6 +49,8 @@ def _summarise(whole: Sample, alpha: float) -> Summary:
         found = _angles(sample)
     else:
         found = _dates(sample) if column.scale == "time" else amounts.summarise(sample, alpha)
+    if column.digits and found.error and found.values["mean"]:
+        found.error = found.spread = 10.0 ** (magnitude(found.values["mean"]) + 2 - column.digits)
     found.values = {"n": len(column), "missing": len(whole.column) - len(column)} | found.values
     return found
 

@@ -196,4 +196,4 @@ def _distance_figure(data: Inputs, found: robust_distances.Distances, worst: Arr
     layers = [Line(outline[0], outline[1], "muted", dash="dashed", width=0.8)]
     layers += _marked(data, first.values, second.values, worst)
     panels = [by_row, Panel(layers, basics.axis(first), basics.axis(second))]
-    return Figure(f"{caption} Right: the same cutoff, as an ellipse.", panels, columns=2, aspect=0.9)
+    return Figure(f"{caption} Right: the same cutoff, as an ellipse.", panels, columns=2, aspect=0.9, least_width=110)

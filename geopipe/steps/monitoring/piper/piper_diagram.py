@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column
-from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Texts
+from geopipe.figures.spec import DENSE_POINTS, Axis, Figure, Layer, Line, Panel, Texts
 from geopipe.stats.monitoring.major_ions import GAP, HEIGHT, Waters, in_diamond, in_triangle
 
 SHARES = np.array([0.2, 0.4, 0.6, 0.8])
@@ -22,17 +23,20 @@ def piper_diagram(waters: Waters, color: Column, label: Column | None) -> Figure
     layers = [*_triangle(0), *_triangle(1), *_diamond()]
     places = waters.places()
     marks = basics.points(places[0][:, 0], places[0][:, 1], color)
+    if len(places[0]) <= DENSE_POINTS:
+        ions = zip((*NAMES[0], *NAMES[1]), (*waters.cations.T, *waters.anions.T), strict=True)
+        marks.readings = {f"{name} (meq/l)": values for name, values in ions}
     layers += [replace(marks, x=place[:, 0], y=place[:, 1]) for place in places]
     if label is not None:
         x, y = places[2][:MOST_LABELS].T
         layers.append(Texts(x, y, label.take(slice(MOST_LABELS)).texts(), size=7, side="free"))
     across, up = Axis(low=-0.1, high=2.1 + GAP, ticks={}), Axis(low=-0.17, high=HEIGHT * (2 + GAP) + 0.03, ticks={})
     caption = (
-        "Piper diagram, in % of meq/l. Each water is marked among the cations (left), among the anions (right), and in "
-        "the diamond, which combines the two."
+        f"Piper diagram, in % of meq/l ({wording.size(len(places[0]))}). Each water is marked among the cations "
+        "(left), among the anions (right), and in the diamond, which combines the two."
     )
     panel = Panel(layers, across, up, equal=True, frame=False)
-    return Figure(caption, [panel], aspect=0.87, legend_title=basics.legend_title(color))
+    return Figure(caption, [panel], aspect=0.87, least_width=110, legend_title=basics.legend_title(color))
 
 
 def _name(place: Array, text: str, angle: float) -> Texts:

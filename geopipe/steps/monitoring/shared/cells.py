@@ -43,7 +43,9 @@ def amount(value: float | None, column: Column) -> str:
 
 
 def digits_of(column: Column) -> int:
-    """Three, or more for a column that varies little for its size, such as an isotope ratio."""
+    """As declared; else three, or more for a column that varies little for its size, such as an isotope ratio."""
+    if column.digits:
+        return column.digits
     low, high = (float(extreme.reduce(column.values, initial=np.nan)) for extreme in (np.fmin, np.fmax))
     size = max(abs(low), abs(high))
     return min(3 + int(math.log10(size / (high - low))), MOST_DIGITS) if 0 < high - low < size else 3

@@ -17,6 +17,8 @@ WARM, COOL, UNSURE, QUIET = "#f6c1a0", "#b9dcf0", "#fbefc4", "#eef0f2"
 FILLS = dict.fromkeys(("rising", "exceeds"), WARM) | dict.fromkeys(("falling", "complies"), COOL)
 FILLS |= dict.fromkeys(("undecided", "unclear", "no decision"), UNSURE)
 WIDTH, ROW_HEIGHT = 460, 21  # in points, on a page of the usual width
+PAGE_MM = 160
+NARROW, FEW_ROWS = 270, 8
 SMALL = 6.5
 WIDEST_NAME = 150
 
@@ -48,7 +50,11 @@ class Sheet:
     def figure(self, caption: str) -> Figure:
         names = [lettering.shorten(name, 8, WIDEST_NAME) for name in self.names]
         margin = max((lettering.text_width(name, 8) + 8 for name in names), default=0)
-        size = min((WIDTH - margin) / len(self.headings), 230)
+        width = WIDTH
+        if len(self.rows) <= FEW_ROWS:  # a small sheet then stays legible in one column of a journal
+            each = 190 if any(tile and tile.beside for row in self.rows for tile in row) else 135
+            width = min(WIDTH, max(NARROW, round(margin) + each * len(self.headings)))
+        size = min((width - margin) / len(self.headings), 230)
         boxes = self._boxes(size)
         left, right, down = np.array([box[:3] for box in boxes]).T
         middle, fills = (left + right) / 2, np.array([box.fill for box in boxes])
@@ -69,10 +75,10 @@ class Sheet:
             Texts(centers, np.full(len(titles), -0.4 - lift), titles, side="above", bold=True),
         ]
         top = 0.6 + lift + 0.5 * max(len(title.splitlines()) for title in titles)
-        x = Axis(low=-margin / size, high=(WIDTH - margin) / size, ticks={})
+        x = Axis(low=-margin / size, high=(width - margin) / size, ticks={})
         y = Axis(low=-top, high=len(self.rows) - 0.5, reverse=True, ticks={})
-        aspect = (len(self.rows) + top - 0.5) * ROW_HEIGHT / WIDTH
-        return Figure(caption, [Panel(layers, x, y, frame=False)], aspect=aspect)
+        aspect = (len(self.rows) + top - 0.5) * ROW_HEIGHT / width
+        return Figure(caption, [Panel(layers, x, y, frame=False)], aspect=aspect, least_width=PAGE_MM * width / WIDTH)
 
     def _boxes(self, size: float) -> list[_Box]:
         held = [(x, y, tile) for y, row in enumerate(self.rows) for x, tile in enumerate(row) if tile]

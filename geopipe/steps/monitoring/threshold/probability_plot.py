@@ -34,7 +34,8 @@ def _panel(limits: Limits, log: bool) -> Panel:
         Rule(y=limits.fence, color="alert", label="fence", width=1.1),
         Rule(y=limits.tolerance_limit, color="ink", label="tolerance limit", dash="dashed"),
     ]
-    marks = basics.mark_censored(basics.points(scores, column.values, rows=limits.rows), None, column)
+    points = basics.points(scores, column.values, rows=limits.rows, readings={column.heading: column.values})
+    marks = basics.mark_censored(points, None, column)
     ticks = {float(ndtri(percent / 100)): f"{percent:g}" for percent in PERCENTS}
     across = Axis("Cumulative %", ticks={at: text for at, text in ticks.items() if abs(at) <= scores.max()})
     return Panel([*(rule for rule in rules if rule.y is not None), *marks], across, basics.axis(column, log=log))

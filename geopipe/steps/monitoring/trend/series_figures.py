@@ -97,7 +97,6 @@ def _panel(series: Series, rows: Array, lines: list[Layer], size: float) -> Pane
 
 
 def _panels(shown: Sequence[Shown], x: Axis, caption: str) -> Figure:
-    headings = {each.series.column.heading for each in shown}
     across = min(basics.grid_columns(len(shown)), PANELS[0])
     panels: list[Panel] = []
     for name, word, series in shown:
@@ -107,8 +106,7 @@ def _panels(shown: Sequence[Shown], x: Axis, caption: str) -> Figure:
             f"{lettering.shorten(name, 9, 165)}: {word}",
             replace(x, label="" if x.dates else x.label),
         )
-        if len(headings) > 1 or not len(panels) % across:
-            panel.y.label = series.column.unit or series.column.title
+        panel.y.label = series.column.unit or series.column.title
         panels.append(panel)
     caption += " Each panel has its own vertical scale, which is logarithmic where the values span a wide range."
     return Figure(caption, panels, across, 0.62)
@@ -122,7 +120,7 @@ def _sketches(shown: Sequence[Shown], x: Axis, caption: str) -> Figure:
     down, across = np.divmod(np.arange(len(shown)), SKETCHES[0])
     for (_, word, series), left, row in zip(shown, across.tolist(), down.tolist(), strict=True):
         placed = partial(_placed, series, x, left, row)
-        places = np.vstack([placed(series.order.values, series.column.values), series.numbers])
+        places = np.vstack([placed(series.order.values, series.column.values), series.numbers, series.column.values])
         for state, some in marks.items():
             some.append(places[:, series.column.is_in(state)])
         if series.standard is not None:
@@ -133,7 +131,7 @@ def _sketches(shown: Sequence[Shown], x: Axis, caption: str) -> Figure:
     for state, label, marker in MARKS:
         together, hollow = np.hstack(marks[state]), state != PLAIN
         for first in range(0, together.shape[1], DENSE_POINTS):
-            px, py, numbers = together[:, first : first + DENSE_POINTS]
+            px, py, numbers, results = together[:, first : first + DENSE_POINTS]
             ink = "muted" if hollow else "ink"
             layers.append(
                 Points(
@@ -145,6 +143,7 @@ def _sketches(shown: Sequence[Shown], x: Axis, caption: str) -> Figure:
                     size=2.6 if hollow else 1.9,
                     hollow=hollow,
                     rows=numbers.astype(np.int64),
+                    readings={"Result": results},
                 )
             )
     for label, pieces in lines.items():
@@ -174,7 +173,7 @@ def _sketches(shown: Sequence[Shown], x: Axis, caption: str) -> Figure:
         f" Each box runs from {first_text} to {last_text}, and its title gives its vertical range, which is "
         "logarithmic where it is wide."
     )
-    return Figure(caption, [panel], aspect=0.078 * (down[-1] + 1))
+    return Figure(caption, [panel], aspect=0.078 * (down[-1] + 1), least_width=160)
 
 
 def _placed(series: Series, x: Axis, left: int, row: int, along: Array, values: Array) -> Array:

@@ -88,7 +88,7 @@ def _shown(value: float, r: float, ci: Interval | None) -> str:
 
 def _span(r: float, ci: Interval) -> str:
     return " to ".join(
-        str(limit) if end is None else _shown(end, r, ci) for end, limit in zip(ci, (-1, 1), strict=True)
+        wording.number(limit) if end is None else _shown(end, r, ci) for end, limit in zip(ci, (-1, 1), strict=True)
     )
 
 

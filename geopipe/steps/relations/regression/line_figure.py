@@ -50,5 +50,5 @@ def line_figure(data: Inputs, line: FittedLine, method: str, show_residuals: boo
 
 
 def _equation(line: FittedLine) -> str:
-    intercept, slope = (rounded(line, key).replace("-", "−") for key in ("intercept", "slope"))
+    intercept, slope = (rounded(line, key) for key in ("intercept", "slope"))
     return f"y = {intercept} − {slope[1:]} x" if slope[0] == "−" else f"y = {intercept} + {slope} x"

@@ -25,7 +25,7 @@ EXACT = "The points lie exactly on the line, as if one column were calculated fr
 def rounded(line: FittedLine, key: str) -> str:
     value, ci = line.values[key], line.values[f"{key}_ci"]
     if line.exact:
-        return "0" if ci[0] <= 0 <= ci[1] else f"{value:.6g}"
+        return "0" if ci[0] <= 0 <= ci[1] else wording.signed(f"{value:.6g}")
     error = wording.error_of(value, ci) if ci else None
     return wording.rounded(value, error) if error else wording.number(value)
 
@@ -88,7 +88,7 @@ def in_original_units(line: FittedLine, x: Column, y: Column) -> str:
 
 def slope_test(line: FittedLine, value: float, alpha: float) -> str:
     """The interval decides, unless it is that of an axis whose sign is in doubt."""
-    p, subject = line.slope_p(value), f"A slope of {wording.exact(value)}"
+    p, subject = line.slope_p(value), f"A slope of {wording.signed(wording.exact(value))}"
     if p is None:
         line.values["slope_test"] = {"p": None, "reject": False}
         return ""

@@ -43,7 +43,7 @@ def value_text(column: Column, value: float) -> str:
     value = float(lineage.to_original(column, value))
     if (lineage.original(column) or column).scale == "time":
         return dates.as_text(value)
-    return f"{value:.10g}" if abs(value) >= 1e4 else f"{value:.6g}"
+    return wording.signed(f"{value:.10g}" if abs(value) >= 1e4 else f"{value:.6g}")
 
 
 def setting(column: Column, *values: float) -> str:
