@@ -112,7 +112,7 @@ def _clearest_excess(table: Contingency) -> tuple[int, int]:
 
 
 def _answer(table: Contingency, first: Column, second: Column, rows: Groups, columns: Groups, alpha: float) -> Answer:
-    from geopipe.steps.kit.stated import Stated
+    from geopipe.steps.kit.stated import Stated, level_name
 
     strength, both = wording.fraction(table.cramers_v), f"{first.title} and {second.title}"
     unproven = f"No association between {both} is shown"
@@ -135,8 +135,8 @@ def _answer(table: Contingency, first: Column, second: Column, rows: Groups, col
         f": {one} against {other}",
         f"odds ratio {odds.text}, {odds.interval}" if odds else "",
         unproven,
-        f"the share of {columns.names[0]} is {one} where {first.title} is {rows.names[0]}, and {other} where "
-        f"{rows.names[1]}",
+        f"the share of {level_name(columns.names[0], second.title)} is {one} where {first.title} is {rows.names[0]}, "
+        f"and {other} where {rows.names[1]}",
     )
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
 from typing import Any
 
 from geopipe import wording
@@ -10,18 +11,28 @@ from geopipe.dataset.variable import Variable
 from geopipe.steps.kit.results import Check, Level, Table
 from geopipe.steps.kit.stated import level_name
 
-MOST_LISTED = 3  # of more levels, only the lowest and the highest are named
+MOST_LISTED = 3
 
 
 def title_of(by: Sequence[Variable]) -> str:
     return " / ".join(variable.title for variable in by)
 
 
+def first_few(levels: Collection[str], title: str, text: Callable[[str], str]) -> str:
+    """Such as "is 2 m in A and 9 m in B". `text` words a level's result."""
+    said = wording.listing(f"{text(level)} in {level_name(level, title)}" for level in islice(levels, MOST_LISTED))
+    return (
+        f"is {said}"
+        if len(levels) <= MOST_LISTED
+        else f"is {said}, the first {MOST_LISTED} of {len(levels):,} {wording.plural(title)}"
+    )
+
+
 def lowest_to_highest(values: dict[str, float], title: str, text: Callable[[str], str]) -> str:
-    """Such as "runs from 2 m in A to 9 m in B, over 6 sites". `values` are by level, and `text` words a level's."""
+    """Such as "runs from 2 m in A to 9 m in B, over 6 sites". `values` are by level, and in one unit."""
+    if len(values) <= MOST_LISTED:
+        return first_few(values, title, text)
     ranked = sorted(values, key=values.__getitem__)
-    if len(ranked) <= MOST_LISTED:
-        return f"is {wording.listing(f'{text(level)} in {level_name(level, title)}' for level in values)}"
     if text(ranked[0]) == text(ranked[-1]):
         return f"is {text(ranked[0])} in each of {len(ranked):,} {wording.plural(title)}"
     low, high = (f"{text(level)} in {level_name(level, title)}" for level in (ranked[0], ranked[-1]))

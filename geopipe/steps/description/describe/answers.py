@@ -12,9 +12,9 @@ from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.steps.description.describe.non_detects import bound_words
 from geopipe.steps.description.describe.sample import Summary, by_median
-from geopipe.steps.kit.across_levels import MOST_LISTED, lowest_to_highest
+from geopipe.steps.kit.across_levels import MOST_LISTED, first_few, lowest_to_highest
 from geopipe.steps.kit.answer import Answer
-from geopipe.steps.kit.stated import Stated, bracket, level_name
+from geopipe.steps.kit.stated import Stated, bracket
 
 MOST_WORDS = 28  # of a claim about several columns
 KINDS = ("numbers", "angles", "classes", "dates")
@@ -38,7 +38,7 @@ def of_columns(found: Sequence[Summary], alpha: float) -> Answer:
     clauses = _that_fit([_clause(one) for one in ordered[:MOST_WORDS]])
     sizes = {one.values["n"] for one in ordered[: len(clauses)]}
     size = wording.size(sizes.pop()) if len(sizes) == 1 else ""
-    return Answer(wording.listing(clauses), figures=size, more=_rest(len(found) - len(clauses)))
+    return Answer(wording.listing(dict.fromkeys(clauses)), figures=size, more=_rest(len(found) - len(clauses)))
 
 
 def of_groups(columns: Sequence[Sequence[Summary]], group: str) -> Answer:
@@ -153,12 +153,10 @@ def across(parts: Sequence[Summary], group: str) -> str:
     if not known:
         return f"{title} has no typical value in any of the {len(parts):,} {noun}"
     opening = f"The {next(iter(known.values())).name} of {title}"
-    if len(ranks := {level: one.value for level, one in known.items() if one.value is not None}) == len(known):
+    ranks = {level: one.value for level, one in known.items() if one.value is not None}
+    if len(ranks) == len(known) and len({part.column.unit for part in parts}) == 1:
         return f"{opening} {lowest_to_highest(ranks, group, lambda level: known[level].text)}"
-    first = [f"{typical.text} in {level_name(level, group)}" for level, typical in list(known.items())[:MOST_LISTED]]
-    if len(known) <= MOST_LISTED:
-        return f"{opening} is {wording.listing(first)}"
-    if parts[0].kind == "classes":
+    if parts[0].kind == "classes" and len(known) > MOST_LISTED:
         text, count = Counter(typical.text for typical in known.values()).most_common(1)[0]
         return f"{opening} is {text} in {count:,} of {len(parts):,} {noun}"
-    return f"{opening} is {wording.listing(first)}, the first {MOST_LISTED} of {len(parts):,} {noun}"
+    return f"{opening} {first_few(known, group, lambda level: known[level].text)}"

@@ -80,7 +80,7 @@ def by_median(groups: Sequence[Summary]) -> bool:
 
 
 def resolution(value: float | None, spread: float | None) -> float | None:
-    """An error to round to that keeps two digits of the spread and three of the value, but adds no zeros at the end."""
+    """An error to round to that keeps two digits of the spread and three of the value, but no idle zeros."""
     if value is None or not np.isfinite(value):
         return None
     if not spread or not spread > 1e-12 * abs(value):
@@ -88,6 +88,8 @@ def resolution(value: float | None, spread: float | None) -> float | None:
     # A value that is zero but for rounding has no digits to keep.
     decimals = 1 - magnitude(min(spread, abs(value) / 10) if abs(value) > 1e-9 * spread else spread)
     decimals = max(decimals, 0) if abs(value) < 1e10 else decimals
-    while decimals > 0 and round(value, decimals - 1) == round(value, decimals):
+    while decimals > 0 and abs(round(value, decimals - 1) - value) <= 1e-9 * min(
+        spread, abs(value) or spread
+    ) + 1e-14 * abs(value):
         decimals -= 1
     return 2 * 10.0 ** (1 - decimals)

@@ -154,7 +154,7 @@ def _fence_words(column: Column, fences: list[float], error: float) -> str:
 def _result(data: Inputs, worst: Array, finding: str, values: dict[str, Any], more: dict[str, Any]) -> Result:
     flags = np.zeros(data.n, dtype=np.int32)
     flags[worst] = 1
-    cells: dict[str, Any] = {"Row": data.rows.names(worst)} | more
+    cells: dict[str, Any] = {"Specimen" if data.rows.ids else "Row": data.rows.names(worst)} | more
     if len(data.columns()) <= MOST_SHOWN_COLUMNS and not data.named_composition:
         for column in data.columns():
             cells.setdefault(column.heading, column.take(worst))

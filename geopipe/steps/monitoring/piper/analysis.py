@@ -69,11 +69,12 @@ def _answer(counts: dict[str, int], n: int) -> Answer:
         return Answer(
             f"{'The water is' if n == 1 else 'Every water is'} of the {tops[0]} type", figures=wording.size(n)
         )
-    others = [f"{_set(name)} ({count:,})" for name, count in counts.items() if count < most]
+    unnamed = max(list(counts.values())[len(tops) + 2 :], default=0)  # of two that tie, neither comes first
+    others = [f"{_set(name)} ({count:,})" for name, count in counts.items() if unnamed < count < most]
     return Answer(
         f"The commonest water {'types are' if tops[1:] else 'type is'} {wording.listing(tops)}",
         f", {'each ' if tops[1:] else ''}with {most:,} of {n:,}",
-        more=f"Next {'come' if others[1:] else 'comes'} {wording.listing(others[:2])}." if others else "",
+        more=f"Next {'come' if others[1:] else 'comes'} {wording.listing(others)}." if others else "",
     )
 
 

@@ -53,7 +53,10 @@ def digits_of(column: Column) -> int:
 
 def rounding(value: float | None, column: Column) -> float | None:
     """The error to which a table rounds this value, to show the digits that `amount` does."""
-    return abs(value) * 10.0 ** (2 - digits_of(column)) if value else None
+    if not value:
+        return None
+    error = abs(value) * 10.0 ** (2 - digits_of(column))
+    return min(error, 10) if abs(value) < 1e10 else error  # no digit before the point is dropped
 
 
 def short(value: float | None, digits: int = 3) -> str:

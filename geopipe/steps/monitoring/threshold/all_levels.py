@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from geopipe import wording
 from geopipe.steps import Result
-from geopipe.steps.kit.across_levels import doubts, lowest_to_highest
+from geopipe.steps.kit.across_levels import doubts, first_few, lowest_to_highest
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.shared import cells
@@ -37,5 +37,11 @@ def sum_up(levels: Sequence[Level], by: str) -> Result:
 
 def _across(title: str, levels: dict[str, Limits], by: str) -> str:
     fences = {name: limits.fence or 0 for name, limits in levels.items()}
-    span = lowest_to_highest(fences, by, lambda name: cells.amount(fences[name], levels[name].column))
-    return f"The upper limit of background {title} {span}"
+
+    def text(name: str) -> str:
+        return cells.amount(fences[name], levels[name].column)
+
+    in_one_unit = len({limits.column.unit for limits in levels.values()}) == 1
+    return (
+        f"The upper limit of background {title} {(lowest_to_highest if in_one_unit else first_few)(fences, by, text)}"
+    )

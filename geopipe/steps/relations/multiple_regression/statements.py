@@ -76,9 +76,11 @@ def answer(data: Inputs, fit: Fit, terms: list[Term], coefficients: Coefficients
     for term in _clear(terms, coefficients, data.alpha):
         direction = "rises with" if coefficients[term.name]["estimate"] > 0 else "falls with"
         columns.setdefault(term.column, direction if term.level is None else "differs by")
+    measured = [unlogged(column)[0].title for column in data.columns("x")]
     verbs: dict[str, list[str]] = {}
     for column, verb in list(columns.items())[:MOST_NAMED]:
-        verbs.setdefault(verb, []).append(unlogged(column)[0].title)
+        was = unlogged(column)[0].title
+        verbs.setdefault(verb, []).append(was if measured.count(was) == 1 else column.title)
     effects = wording.listing(f"{verb} {wording.listing(titles)}" for verb, titles in verbs.items())
     claim = f"{title} {effects or 'is related to the predictors together, though clearly to none alone'}"
     whole = f"the {count:,} predictors together explain" if count > 1 else "the model explains"
