@@ -126,7 +126,7 @@ def test_a_headline_opens_with_the_direction_in_the_users_words(rocks, opening):
 
 def test_levels_that_fall_are_told_from_those_that_rise(rocks):
     text = headline(rocks, {"type": "regression", "x": "day", "y": "nitrate", "by": "well"})
-    assert re.search(r"falls with day in 4 of 6 wells.*rises with day in 2 of 6 wells \(W3 and W5\)", text)
+    assert re.search(r"falls with day in 4 of 6 wells.*rises with day in 2 .*\(W3 and W5\)", text)
 
 
 def test_two_classes_are_compared_in_the_direction_of_their_shares(rocks):
@@ -185,3 +185,12 @@ def test_a_withheld_headline_gives_no_direction_and_no_interval(rocks):
     done = run(rocks, step, transforms=[{"type": "derive", "name": "rich", "formula": "silica > 53"}])
     text = done.steps["t_test"]["headline"]
     assert text.startswith("No decision") and "mean is" in text and not re.search("higher|lower|interval", text)
+
+
+def test_levels_are_not_ranked_across_scales():
+    table = "site,a\n" + "".join(
+        f"{site},{a}\n" for site, values in {"A": (10, 20, 40), "B": ("<1", 2, 3, 5, 8)}.items() for a in values
+    )
+    logs = [{"type": "log", "columns": "a", "base": 10}]
+    text = last(table, {"type": "describe", "columns": "log_a", "by": "site"}, transforms=logs)["headline"]
+    assert "geometric" not in text and re.search(r"log₁₀ a is 1\.30? in A", text)

@@ -104,17 +104,16 @@ class Distribution(Step):
 
         if self.logged:
             middle, factor = values["geometric_mean"], values["geometric_sd"]
-            words = (
-                f"a geometric mean of {wording.with_unit(wording.rounded(middle, middle * fit.se), column.unit)} and a "
-                f"geometric standard deviation of {wording.rounded(factor, factor * fit.se)}"
+            mean = wording.with_unit(wording.rounded(middle, middle * fit.se), column.unit)
+            return (
+                f"a geometric mean of {mean} and a geometric standard deviation of "
+                f"{wording.rounded(factor, factor * fit.se)}"
             )
-        else:
-            mean = wording.with_unit(wording.rounded(fit.mean, fit.se), column.unit)
-            sd = wording.with_unit(wording.rounded(fit.sd, fit.se), column.difference_unit)
-            if column.scale == "time":
-                mean = column.format_numbers(np.round([fit.mean]))[0]
-            words = f"a mean of {mean} and a standard deviation of {sd}"
-        return words
+        mean = wording.with_unit(wording.rounded(fit.mean, fit.se), column.unit)
+        sd = wording.with_unit(wording.rounded(fit.sd, fit.se), column.difference_unit)
+        if column.scale == "time":
+            mean = column.format_numbers(np.round([fit.mean]))[0]
+        return f"a mean of {mean} and a standard deviation of {sd}"
 
     def _remark(self, column: Column, fit: Moments, w: float, p: float, alpha: float) -> tuple[str, str]:
         """A sentence on how to read the test, and the same for a headline."""

@@ -11,22 +11,20 @@ import numpy as np
 from geopipe import wording
 from geopipe.charts import placing
 from geopipe.charts.null import discrete_null_figure, null_figure
-from geopipe.dataset.column import Array
 from geopipe.figures.spec import Figure, Rule
 from geopipe.stats.comparisons import rank_tests, shifts
-from geopipe.stats.comparisons.means import Means, SeparateMeans
+from geopipe.stats.comparisons.means import SeparateMeans
 from geopipe.stats.comparisons.one_way import OneWay
 from geopipe.stats.comparisons.two_samples import brown_forsythe
 from geopipe.stats.probability.distributions import Normal
-from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.comparisons.rank_test import dependent
+from geopipe.steps.comparisons.rank_test.pairs import add_pairs, modelled_pairs
 from geopipe.steps.comparisons.shared.answers import Comparison, differing_pairs
 from geopipe.steps.comparisons.shared.samples import (
     MOST_PAIRED_SAMPLES,
     NULL_RELATIONS,
     RELATIONS,
     Samples,
-    nested,
     too_many_pairs,
 )
 from geopipe.steps.kit import assumptions
@@ -209,26 +207,6 @@ def compared(samples: Samples, medians: Mapping[str, float | None], words: list[
     if samples.columns[0].declared_levels or len(numbers) < len(words):
         return Comparison(samples, "median", words)
     return Comparison.of(samples, "median", numbers, [None] * len(numbers))
-
-
-def modelled_pairs(means: Means) -> tuple[Array, Array]:
-    found = means.differences
-    each = [found[at] for at in range(len(found.values))]
-    return np.array([one.t() for one in each]), holm(np.array([one.p() for one in each]))
-
-
-def add_pairs(
-    result: Result, samples: Samples, statistics: Array, adjusted: Array, alpha: float, name: str = "Dunn's test"
-) -> None:
-    names = samples.pair_names()
-    rows = [(*pair, z, p) for pair, z, p in zip(names, statistics.tolist(), adjusted.tolist(), strict=True)]
-    result.values["pairs"] = nested(names, [{"statistic": z, "p": p} for _, _, z, p in rows])
-    rows.sort(key=lambda row: -abs(row[2]))
-    differing = [" above ".join(map(samples.called, (a, b) if z > 0 else (b, a))) for a, b, z, p in rows if p <= alpha]
-    found = f"{len(differing):,} of the {len(rows):,} pairs ({wording.listing(differing, 3)})"
-    result.claims = f"{name} separates {found if differing else f'none of the {len(rows):,} pairs'}."
-    caption = f"{name} of each pair, clearest first, with Holm's adjustment. A positive z puts the first higher."
-    result.tables.append(Table.of_rows("pairs", caption, ["First", "Second", "z", "p"], rows, p_values=["p"]))
 
 
 def _medians(samples: Samples) -> tuple[dict[str, float], list[str]]:

@@ -20,6 +20,7 @@ from geopipe.stats.probability.discrete import Binomial
 from geopipe.stats.probability.distributions import ChiSquare
 from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.comparisons.rank_test import analysis, dependent
+from geopipe.steps.comparisons.rank_test.pairs import add_pairs, modelled_pairs
 from geopipe.steps.comparisons.shared.answers import Comparison, differing_pairs
 from geopipe.steps.comparisons.shared.samples import MOST_PAIRED_SAMPLES, Samples, too_many_pairs
 from geopipe.steps.kit import bibliography, bounds
@@ -78,8 +79,8 @@ def unpaired(structure: Structure, samples: Samples, alternative: str, alpha: fl
     if len(order) > MOST_PAIRED_SAMPLES:
         result.notes.append(too_many_pairs(len(order)))
     elif len(order) > 2:
-        pairs = analysis.modelled_pairs(model.means) if model.means else _pairs(cells, codes)
-        analysis.add_pairs(result, samples, *pairs, alpha, NAME)
+        pairs = modelled_pairs(model.means) if model.means else _pairs(cells, codes)
+        add_pairs(result, samples, *pairs, alpha, NAME)
     comparison = analysis.compared(samples, medians, words)
     if len(order) == 2:
         answer = comparison.two(model.is_higher(order[-1] == 0), alternative, None)

@@ -53,9 +53,8 @@ class Comparison:
         return f"{word} {self.place(0)} than {self.place(1)}"
 
     def _than(self, higher: bool) -> str:
-        return self.than(
-            (("earlier", "later") if self.samples.columns[0].scale == "time" else ("lower", "higher"))[higher]
-        )
+        words = ("earlier", "later") if self.samples.columns[0].scale == "time" else ("lower", "higher")
+        return self.than(words[higher])
 
     def two(self, higher: bool, alternative: str, difference: Stated | None) -> Answer:
         """`higher` says on which side the first sample lies, and `difference` is the first minus the second."""
@@ -82,19 +81,14 @@ class Comparison:
     def several(self, lowest: int, highest: int, pairs: str) -> Answer:
         """`pairs` is a short sentence on how many of them differ."""
         low, high = (f"{self.centres[at]} {self.place(at)}" for at in (lowest, highest))
-        tied = self.centres[lowest] == self.centres[highest]
+        size, estimate = f", from a {self.centre} of {low} to {high}", f"the {self.centre}s run from {low} to {high}"
+        if self.centres[lowest] == self.centres[highest]:  # as ranks with many ties can give
+            size = f", running lowest {self.place(lowest)} and highest {self.place(highest)}"
+        if len(set(self.centres)) == 1:
+            estimate = f"the {self.centre} is {self.centres[0]} in each"
         group, titles = self.samples.group, map(self.title, range(len(self.centres)))
-        return Answer(
-            f"{wording.listing(titles, 3)} differ" if group is None else f"{self.title()} differs by {group.title}",
-            f", running lowest {self.place(lowest)} and highest {self.place(highest)}"
-            if tied
-            else f", from a {self.centre} of {low} to {high}",
-            unproven=f"No difference {self.measure()} is shown",
-            estimate=f"the {self.centre} is {self.centres[0]} in each"
-            if len(set(self.centres)) == 1
-            else f"the {self.centre}s run from {low} to {high}",
-            more=pairs,
-        )
+        claim = f"{wording.listing(titles, 3)} differ" if group is None else f"{self.title()} differs by {group.title}"
+        return Answer(claim, size, unproven=f"No difference {self.measure()} is shown", estimate=estimate, more=pairs)
 
     def one(self, higher: bool, alternative: str, tested: float, figures: str) -> Answer:
         """For one sample against the value `tested`."""

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.steps.description.describe.non_detects import bound_words
@@ -83,10 +85,11 @@ def _typical(one: Summary, median: bool) -> Typical | None:
         return None
     if one.kind == "classes":
         counts = values.get("shares", values["counts"])
-        tops = [name for name, count in counts.items() if count == max(counts.values())]
+        most = max(counts.values())
+        tops = [name for name, count in counts.items() if count == most]
         return Typical("commonest class", tops[0]) if len(tops) == 1 else None
     if one.kind == "dates":
-        return Typical("median", values["median"], float(column.values.mean()))
+        return Typical("median", values["median"], float(np.median(column.values)))
     if one.kind == "angles":
         return Typical(f"mean {column.scale}", f"{values['mean']:.0f}°") if values["mean"] == values["mean"] else None
     if "original" in values or (values["mean"] is not None and not median):
@@ -143,6 +146,8 @@ def _of_one(one: Summary, alpha: float) -> Answer:
 
 def across(parts: Sequence[Summary], group: str) -> str:
     """Such as "The mean of MgO is 3.36 wt% in kyanite and 3.94 wt% in staurolite"."""
+    if not all("original" in part.values for part in parts if part.values["n"]):  # censored ones are not taken back
+        parts = [replace(part, values={k: v for k, v in part.values.items() if k != "original"}) for part in parts]
     median = by_median(parts) or any(
         part.kind == "numbers" and part.values["n"] and part.values["mean"] is None for part in parts
     )
