@@ -101,8 +101,7 @@ def _means(found: list[Summary], alpha: float, group: bool) -> Table:
     columns = _names(found, group) | numbers | {"Skewness": [one.values["skewness"] for one in found]}
     if any("n_effective" in one.values for one in found):
         columns["Effective n"] = [one.values.get("n_effective") for one in found]
-    if any(one.values["ci_method"] != "t" for one in found):
-        columns["Interval"] = [interval.name for interval in intervals]
+    columns["Interval"] = [interval.name for interval in intervals]
     rounding = dict.fromkeys(numbers, errors) | {"Skewness": [0.1] * len(found)}
     return Table("means", "How well each mean is known.", columns, rounding)
 
