@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from geopipe.cli import console
 from geopipe.errors import Problem, RecipeError
@@ -20,10 +20,7 @@ from geopipe.session.cache import sources
 from geopipe.session.files import Options, RunFiles
 from geopipe.workflows.ci import github
 
-if TYPE_CHECKING:
-    from geopipe.runner.tables import Reader
-
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.05
 
 
 @dataclass
@@ -43,12 +40,15 @@ class Request:
 
             junit.write(self.junit, runs)
 
-    def once(self, easel: Easel, reader: Reader | None = None) -> int:
+    def once(self, easel: Easel) -> int:
+        return self._run(partial(lifecycle.produce_or_reuse, options=self.options, easel=easel))
+
+    def _run(self, produce: Callable[[Recipe], RunFiles]) -> int:
         clock = lifecycle.Clock()
         try:
             with lifecycle.opened(self.recipe, self.params, self.data) as recipe:
                 self.last = recipe
-                product = lifecycle.produce_or_reuse(recipe, self.options, easel, reader)
+                product = produce(recipe)
                 lifecycle.deliver(recipe, product, self.out, clock)
         except RecipeError as error:
             console.complain(error.problems)
@@ -59,20 +59,23 @@ class Request:
         return product.exit_status
 
     def watch(self) -> int:
-        """Figures are drawn here and tables stay parsed, since this process stays warm."""
+        """Figures are drawn here, and tables and results stay in memory, since this process stays warm."""
         from geopipe.runner.tables import KeepingReader
+        from geopipe.session.building import produce
+        from geopipe.session.cache.steps import KeepingExecutor
+        from geopipe.session.cache.store import Store
 
-        easel, reader, status = Easel(), KeepingReader(), 0
+        reader, executor, status = KeepingReader(), KeepingExecutor(Store()) if self.options.cache else None, 0
         with suppress(KeyboardInterrupt):
             while True:
                 before = self._state()
-                status = self.once(easel, reader)
+                status = self._run(lambda recipe: produce(recipe, self.options, Easel(), reader, executor)[0])
                 # A file that changed during the run still counts as changed.
                 seen = {path: before.get(path, stamp) for path, stamp in self._state().items()}
                 console.say("Watching for changes; Ctrl-C stops.\n")
                 while self._state() == seen:
                     time.sleep(POLL_SECONDS)
-                time.sleep(POLL_SECONDS / 2)  # an editor may save in several writes
+                time.sleep(POLL_SECONDS)  # an editor may save in several writes
         return status
 
     def _state(self) -> dict[Path, object]:

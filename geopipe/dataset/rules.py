@@ -63,7 +63,7 @@ def refuse_unreadable(column: Column, rows: Rows) -> None:
         )
     for code in column.suspects:
         if (cells := column.values == code).any():
-            shown = wording.exact(code)
+            shown = wording.typed(code)
             raise Refusal(
                 f"'{column.name}' holds {shown} in {rows.locate(cells)}, which looks like a missing-value code. "
                 f"Under `data`, add {shown} to `missing`; or, if the value is real, give this column `missing: []`."

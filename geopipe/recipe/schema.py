@@ -9,6 +9,7 @@ from pydantic.json_schema import models_json_schema
 
 from geopipe.recipe import registry
 from geopipe.recipe.model import Envelope
+from geopipe.steps.kit.style import Style
 
 PARAMETER = {"type": "string", "pattern": r"\$\{"}
 NUMBER_AS_TEXT = {"type": "string", "pattern": r"^[-+]?[0-9.]+([eE][-+]?[0-9]+)?$"}
@@ -21,7 +22,7 @@ def _as_written(schema: Any) -> Any:
         return list(map(_as_written, schema))
     if not isinstance(schema, dict):
         return schema
-    schema = {"anyOf" if key == "oneOf" else key: value for key, value in schema.items() if key != "title"}
+    schema = {key: value for key, value in schema.items() if key != "title"}
     for key in schema.keys() & {"properties", "$defs"}:
         schema[key] = {name: _as_written(inner) for name, inner in schema[key].items()}
     for key in schema.keys() & {"items", "prefixItems", "anyOf", "additionalProperties"}:
@@ -41,13 +42,18 @@ def _as_written(schema: Any) -> Any:
 
 def build() -> dict[str, Any]:
     steps = {name: step for name in registry.names() if (step := registry.find(name))}
-    models: list[type[BaseModel]] = [Envelope, *steps.values()]
+    models: list[type[BaseModel]] = [Envelope, Style, *steps.values()]
     references, shared = models_json_schema([(model, "validation") for model in models])
     definitions = _as_written(shared)["$defs"]
     root = definitions.pop("Envelope")
     definitions["Source"] = {
         "anyOf": [definitions["Source"], {"type": "string"}, {"type": "array", "items": {"type": "string"}}]
     }
+    style = references[Style, "validation"]
+    for step in steps.values():
+        if step.has_usual_style():
+            own = definitions[references[step, "validation"]["$ref"].rpartition("/")[2]]
+            own["properties"]["style"]["anyOf"] = [style, {"type": "object", "additionalProperties": style}]
     definitions["step"] = {
         "type": "object",
         "required": ["type"],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import traceback
 from collections.abc import Mapping
 from functools import lru_cache
@@ -25,6 +26,13 @@ def _finish_markdown(value: Any) -> str:
     return value if isinstance(value, Markup) else text.markdown(value)
 
 
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """Compiling ours takes a tenth of a small run. They are kept where Python keeps its own compiled code."""
+    folder = Path(__file__).with_name("__pycache__")
+    pattern = f"template-%s-{jinja2.__version__}-{Path(__file__).stat().st_mtime_ns}.cache"
+    return jinja2.FileSystemBytecodeCache(str(folder), pattern) if os.access(folder, os.W_OK) else None
+
+
 def _environment(form: str, custom: Path | None) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(bundled.folder("templates"))
     loaders = [jinja2.PrefixLoader({"geopipe": ours}), *([jinja2.FileSystemLoader(custom)] if custom else []), ours]
@@ -37,6 +45,7 @@ def _environment(form: str, custom: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         optimized=False,
+        bytecode_cache=None if custom else _compiled_templates(),
     )
     prose = text.authors_html if form == "html" else text.authors_markdown
     environment.filters["prose"] = lambda source: Markup(prose(source))

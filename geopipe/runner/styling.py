@@ -90,7 +90,7 @@ def _axis(panel: Panel, name: Literal["x", "y"], style: AxisStyle) -> Axis:
     if style.ticks is not None:
         if axis.names:
             raise Refusal("This axis holds names, so it takes no `ticks`. A column's `levels` order them.", "ticks")
-        texts = [tick if isinstance(tick, str) else wording.signed(wording.exact(tick)) for tick in style.ticks]
+        texts = [tick if isinstance(tick, str) else wording.exact(tick) for tick in style.ticks]
         axis = replace(axis, ticks=dict(zip((_value(tick, axis, "ticks") for tick in style.ticks), texts, strict=True)))
     return axis
 

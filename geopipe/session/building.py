@@ -21,7 +21,7 @@ from geopipe.session.files import Options, RunFiles
 
 
 def produce(
-    recipe: Recipe, options: Options, easel: Easel, reader: Reader | None = None
+    recipe: Recipe, options: Options, easel: Easel, reader: Reader | None = None, executor: Executor | None = None
 ) -> tuple[RunFiles, FinishedRun]:
     style = recipe.settings.figures or FigureStyle()
     if "pdf" in options.formats:
@@ -29,14 +29,13 @@ def produce(
     if "docx" in options.formats or set(style.formats) - {"svg"}:
         easel.warm_up()
         require_font(recipe)
-    executor = Executor()
     if options.cache:
         from geopipe.session.cache.steps import CachingEasel, CachingExecutor
         from geopipe.session.cache.store import Store
 
-        executor, easel = CachingExecutor(Store()), CachingEasel(easel, Store())
+        executor, easel = executor or CachingExecutor(Store()), CachingEasel(easel, Store())
     artifacts = Artifacts(easel, style)
-    record = Pipeline(recipe, reader or Reader(), executor).run(artifacts.add_step)
+    record = Pipeline(recipe, reader or Reader(), executor or Executor()).run(artifacts.add_step)
     results = results_file.results(record, artifacts)
     content = page.page(record, results, artifacts)
     context = {"results": results, "page": content}

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from geopipe.errors import Problem, RecipeError, Refusal
 from geopipe.figures.easel import Easel
@@ -20,9 +20,6 @@ from geopipe.session import output
 from geopipe.session.files import Options, RunFiles
 from geopipe.sources import files
 from geopipe.sources.spec import Source
-
-if TYPE_CHECKING:
-    from geopipe.runner.tables import Reader
 
 
 @contextmanager
@@ -87,7 +84,7 @@ def input_hashes(recipe: Recipe) -> list[tuple[str, str]] | None:
         return None
 
 
-def produce_or_reuse(recipe: Recipe, options: Options, easel: Easel, reader: Reader | None = None) -> RunFiles:
+def produce_or_reuse(recipe: Recipe, options: Options, easel: Easel) -> RunFiles:
     """An unchanged run is answered before numpy or pandas is loaded."""
     inputs = input_hashes(recipe) if options.cache and not recipe.problems else None
     if inputs is not None:
@@ -100,7 +97,7 @@ def produce_or_reuse(recipe: Recipe, options: Options, easel: Easel, reader: Rea
             return RunFiles(contents, inputs=inputs, reused=[planned.id for planned in recipe.plan])
     from geopipe.session.building import produce
 
-    product = produce(recipe, options, easel, reader)[0]
+    product = produce(recipe, options, easel)[0]
     if inputs == product.inputs and not product.problems:  # unequal if a file changed under us
         store.put(key, list(product.files), list(product.files.values()))
     return product

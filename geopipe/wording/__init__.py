@@ -23,6 +23,7 @@ from geopipe.wording.numbers import (
     power_of_ten,
     rounded,
     signed,
+    typed,
     with_unit,
 )
 
@@ -52,6 +53,7 @@ __all__ = [
     "size",
     "span",
     "statistic",
+    "typed",
     "whole",
     "with_unit",
 ]

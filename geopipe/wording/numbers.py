@@ -46,9 +46,14 @@ def number(value: float | None, digits: int = 3) -> str:
     return signed(f"{value:.{max(0, digits - 1 - magnitude(value))}f}")
 
 
-def exact(value: float) -> str:
-    """A number that the user typed, as they would type it."""
+def typed(value: float) -> str:
+    """As a file or a recipe has it."""
     return f"{value:.12g}"
+
+
+def exact(value: float) -> str:
+    """A number that the user typed, for a sentence."""
+    return signed(typed(value))
 
 
 def rounded(value: float | None, error: float | None) -> str:

@@ -52,6 +52,24 @@ class CachingExecutor(Executor):
         return done
 
 
+class KeepingExecutor(CachingExecutor):
+    """Also holds each step's last result in memory, where even one too large for the disk is at hand."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.kept: dict[str, tuple[str, Outcome, Effect]] = {}  # with its stamp, by the step's id
+
+    def execute(self, job: Job, run: FinishedStep) -> tuple[Outcome, Effect]:
+        run.stamp = _key(job, run)
+        run.reused = job.id in self.kept and self.kept[job.id][0] == run.stamp
+        if not run.reused:
+            self.kept.pop(job.id, None)  # so that two copies of a large result are never held
+            self.kept[job.id] = (run.stamp, *super().execute(job, run))
+        _, outcome, effect = self.kept[job.id]
+        # Expectations are written into the outcome, and may be others next time.
+        return replace(outcome, groups={level: replace(group) for level, group in outcome.groups.items()}), effect
+
+
 def _key(job: Job, run: FinishedStep) -> str:
     data = job.data
     used = [*job.selection.everything(), *(data.columns.values() if job.needs.whole_table else ())]

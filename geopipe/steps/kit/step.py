@@ -85,7 +85,7 @@ class Step(Model):
     @field_validator("style")
     @classmethod
     def _styled_figures_exist(cls, style: Style | dict[str, Style] | None) -> Style | dict[str, Style] | None:
-        if not cls._has_usual_style():
+        if not cls.has_usual_style():
             return style
         if style is not None and not cls.figure_names:
             raise ValueError("This step draws no figure, so it takes no `style`.")
@@ -98,13 +98,13 @@ class Step(Model):
         return style
 
     @classmethod
-    def _has_usual_style(cls) -> bool:
+    def has_usual_style(cls) -> bool:
         """A plugin may have a parameter of its own by that name."""
         return cls.model_fields["style"].description == Step.model_fields["style"].description
 
     @property
     def figure_style(self) -> Style | dict[str, Style] | None:
-        return self.style if self._has_usual_style() else None
+        return self.style if self.has_usual_style() else None
 
     @property
     def by_names(self) -> list[str]:

@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import math
 from datetime import datetime
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    GetPydanticSchema,
+    Tag,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import CoreSchema, core_schema
 
 from geopipe.fields import Label, ListOf, MarkerName, Model, Paint
 
@@ -93,9 +104,20 @@ def _kind(value: Any) -> str:
     return "by figure" if is_keyed and all(isinstance(each, dict | Style) for each in value.values()) else "one"
 
 
+@cache
+def _validator() -> TypeAdapter[Style | dict[str, Style]]:
+    either = Annotated[Style, Tag("one")] | Annotated[dict[str, Style], Tag("by figure")]
+    return TypeAdapter(Annotated[either, Discriminator(_kind)])
+
+
+def _checked_when_given(*_: Any) -> CoreSchema:
+    """Building the whole schema of a style into each step's would double the time that a recipe takes to load."""
+    return core_schema.no_info_plain_validator_function(
+        lambda value: _validator().validate_python(value), json_schema_input_schema=core_schema.any_schema()
+    )
+
+
 if TYPE_CHECKING:
     Styles = Any  # so that a step may give `style` a type of its own
 else:
-    Styles = Annotated[
-        Annotated[Style, Tag("one")] | Annotated[dict[str, Style], Tag("by figure")], Discriminator(_kind)
-    ]
+    Styles = Annotated[Style | dict[str, Style], GetPydanticSchema(_checked_when_given)]

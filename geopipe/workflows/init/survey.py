@@ -86,7 +86,7 @@ def _propose_codes(found: Survey) -> bool:
         for code in column.suspects:
             holders.setdefault(code, []).append(column)
     for code, columns in holders.items():
-        text = wording.exact(code)
+        text = wording.typed(code)
         if codes.all_nines(code) and code <= -999:
             found.propose(
                 "missing",
