@@ -73,7 +73,7 @@ def answer(line: FittedLine, data: Inputs, tested: float | None) -> Answer:
         )
     if tested is None or (p := values["slope_test"]["p"]) is None:
         return replace(found, more=line.prediction)
-    phrase, sentence = against_value(slope, tested, p, alpha)
+    phrase, sentence = against_value(slope, tested, data.column("x"), p, alpha)
     if data.level:  # the levels of `by` are summed up by their claims alone
         return replace(found, claim=f"{found.claim} {phrase}")
     return replace(found, more=sentence)
