@@ -15,6 +15,9 @@ OTHERS = (
     "Jinja2",
     "XlsxWriter",
     "pyarrow",
+    "pyogrio",
+    "pyproj",
+    "rasterio",
     "typst",
 )
 

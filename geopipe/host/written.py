@@ -15,7 +15,7 @@ PACK_INDEX = "pack.json"
 # A manifest can come from a stranger, so it may name only what a run could have written.
 OURS = re.compile(
     r"report\.(html|md|pdf|docx)|results\.json|recipe\.resolved\.yaml|index\.html|summary\.csv"
-    r"|figures/[\w.-]+\.(svg|pdf|png)|tables/[\w.-]+\.(csv|xlsx|parquet)"
+    r"|figures/[\w.-]+\.(svg|pdf|png)|tables/[\w.-]+\.(csv|xlsx|parquet|geojson|gpkg|tif)"
 )
 
 

@@ -104,6 +104,9 @@ def _losses(job: Job, chosen: dict[str, list[Column]], positions: Positions) -> 
                 True,
             )
         )
+    if needs.on_map and needs.missing != "keep":
+        placing = job.selection.relatives.coordinates
+        lost += [(f"{column.name} is missing", _cut(column, positions).missing, True) for column in placing]
     for parameter, columns in chosen.items():
         role = needs.roles[parameter]
         if needs.missing == "keep" or role.optional:

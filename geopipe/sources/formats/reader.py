@@ -71,6 +71,11 @@ def _parse(content: bytes, source: Source, reading: Reading, keeps_text: Callabl
             if source.format == "shapefile":
                 return databases.from_shapefile(content, reading)
             return databases.from_sqlite(content, source.layer, reading)
+        case "outline":
+            from geopipe.sources.formats import outlines
+
+            reading.how = "a GeoJSON outline"
+            return outlines.read(content)
         case "parquet":
             reading.how = "Parquet"
             return frames.from_parquet(content)
