@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -73,7 +74,7 @@ def decide(outcome: Outcome, alpha: float, adjusted: float | None = None, after:
     if p is None or test.p is None:
         return
     evidence = wording.p_value(test.p, alpha)
-    if test.statistic is not None:
+    if test.statistic is not None and math.isfinite(test.statistic):
         evidence = f"{wording.statistic(test.symbol, test.statistic, test.df)}, {evidence}"
     if after:
         evidence += f" ({wording.p_value(p, alpha)} after {after})"
