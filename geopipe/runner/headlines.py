@@ -89,7 +89,7 @@ def _of_levels(outcome: Outcome) -> Iterator[tuple[str, str]]:
     noun = wording.plural(outcome.by)
     if not any(group.test for group in done.values()):
         yield wording.paragraph(*(f"{level}: {group.headline}" for level, group in done.items())), ""
-        if len(done) > 1 and len(alike) == 1 and not found:
+    if len(done) > 1 and len(alike) == 1 and not found:
         every = f"either of the {noun}" if len(done) == 2 else f"any of the {len(done):,} {noun}"
         yield f"{next(iter(alike))} in {every}.", f"A check fails in {len(doubted):,}." if doubted else ""
     if "" not in alike:
