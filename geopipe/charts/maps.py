@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from geopipe import wording
-from geopipe.charts import graticule
+from geopipe.charts import basics, graticule
 from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import Axis, ColorBar, Figure, Grid, Image, Layer, Line, Panel, Points, Texts
 from geopipe.stats.space import projections
@@ -69,7 +69,8 @@ class MapSheet:
             under, x.label, y.label = [lines], self.x.title, self.y.title
         panel = Panel([*under, *surfaces, *outline, *marks, *self._scale_bar(across, up)], x, y, equal=True)
         aspect = (up[1] - up[0]) / (across[1] - across[0])
-        return Figure(wording.paragraph(caption, self._about_projection(across)), [panel], 1, aspect, title, bar)
+        caption = wording.paragraph(caption, self._about_projection(across))
+        return Figure(caption, [panel], 1, aspect, title, bar, least_width=basics.WITH_COLOR_BAR if bar else 0)
 
     def _heading(self, column: Column) -> str:
         return column.but(unit=column.unit or self.unit).heading

@@ -40,9 +40,14 @@ def worded(kriging: Kriging, grid: Surface, validation: Validation, was_fitted: 
         summary = Summary(_opening(grid), _share(exceeding["share"]), row | {"Share over": exceeding["share"]})
     detail = wording.paragraph(validation.sentences(), _over_the_map(grid), _how(kriging, grid, was_fitted))
     result = Result(finding, subject=name, detail=detail, answer=Answer(claim, figures=figures), kept=summary)
+    if not grid.area and 0 < grid.reach < grid.cell:
+        reach = grid.ground.length(grid.reach)
+        result.notes.append(f"A sample speaks for {reach} around it. Give a `cell` under that, or a patch by `where`.")
     if (negative := grid.as_measured < 0).any() and quantity.back(quantity.column.values).min() >= 0:
         share = _share(float(negative.sum() / grid.mapped.sum()))
-        result.detail = wording.paragraph(detail, f"No sample is negative, but the estimate is on {share} of the map.")
+        result.detail = wording.paragraph(
+            detail, f"The estimate is below 0 on {share} of the map, though no sample is."
+        )
         result.notes.append("Estimates of a column's `log` are never negative once they are taken back.")
     return result
 
