@@ -71,12 +71,8 @@ class Samples:
             return wording.with_unit(wording.number(value, column.digits), column.unit)
         if error is not None:
             return wording.with_unit(wording.rounded(value, error), column.unit)
-        measured = wording.exact(value) == f"{value:.9g}"
-        text = (
-            wording.signed(wording.exact(value))
-            if measured
-            else wording.rounded(value, float(column.values.std()) / 10)
-        )
+        measured = wording.typed(value) == f"{value:.9g}"
+        text = wording.exact(value) if measured else wording.rounded(value, float(column.values.std()) / 10)
         return wording.with_unit(text, column.unit)
 
     def in_original_units(self, value: float, error: float | None = None) -> str:
@@ -92,7 +88,7 @@ class Samples:
 
     def given(self, value: float) -> str:
         """A value that the recipe gives, with its unit."""
-        return wording.with_unit(wording.signed(wording.exact(value)), self.unit)
+        return wording.with_unit(wording.exact(value), self.unit)
 
     def as_ratio(self, difference: float, ci: Sequence[float | None]) -> dict[str, Any]:
         """`ratio` and `ratio_ci` of the geometric means, if the samples are logarithms to one base; else nothing."""

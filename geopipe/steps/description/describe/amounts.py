@@ -30,7 +30,7 @@ def summarise(sample: Sample, alpha: float) -> Summary:
     found = Summary(column, "numbers", values, "", weighting="" if weights is None else "weighted ")
     if values["min"] == values["max"]:
         values["ci"] = [moments.mean] * 2 if moments.n > 1 else None
-        value = wording.with_unit(wording.signed(wording.exact(values["min"])), column.unit)
+        value = wording.with_unit(wording.exact(values["min"]), column.unit)
         found.clause = f"is constant, at {value}" if moments.n > 1 else f"is {value}"
     else:
         if interval := intervals.of_mean(column, weights, sample.own_structure, moments, alpha):

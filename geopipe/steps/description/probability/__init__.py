@@ -92,7 +92,7 @@ class Probability(Step):
 
     @property
     def range_words(self) -> str:
-        low, high = (wording.signed(wording.exact(end)) for end in self.ends)
+        low, high = (wording.exact(end) for end in self.ends)
         if self.between:
             return f"exactly {low}" if low == high else f"between {low} and {high}"
         return f"at least {low}" if self.at_most is None else f"at most {high}"
@@ -111,7 +111,7 @@ class Probability(Step):
             )
         else:
             chance, noun = distributions.chance_between(model, *self.ends), "value"
-        numbers = {key: wording.signed(wording.exact(value)) for key, value in self.given.items()}
+        numbers = {key: wording.exact(value) for key, value in self.given.items()}
         name = FAMILIES[self.distribution][0].format(**numbers, die="die" if numbers.get("dice") == "1" else "dice")
         event = f"{self.label or f'a {noun}'} is {self.range_words}"
         return Result(

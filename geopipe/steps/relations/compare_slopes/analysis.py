@@ -49,7 +49,7 @@ def report(data: Inputs, method: str, value: float | None) -> Result:
         p = common.slope_p(value)
         values["slope_test"] = {"p": p, "reject": p <= alpha}
         sentences.append(
-            f"A common slope of {wording.signed(wording.exact(value))} is "
+            f"A common slope of {wording.exact(value)} is "
             f"{'not rejected' if p > alpha else 'rejected'} ({wording.p_value(p, alpha)})."
         )
     if method != "ols" and (weak := [line.name for line in lines if line.fit.p > alpha]):

@@ -59,9 +59,7 @@ def slopes_figure(data: Inputs, lines: list[GroupLine], common: CommonSlope, tes
     ends = np.clip(np.where(np.isnan(ends), [-np.inf, np.inf], ends), min(marks) - room, max(marks) + room)
     layers: list[Layer] = [Rule(x=shared, color="ink", label="common slope")]
     if tested is not None:
-        layers.append(
-            Rule(x=tested, color="muted", dash="dashed", label=f"slope of {wording.signed(wording.exact(tested))}")
-        )
+        layers.append(Rule(x=tested, color="muted", dash="dashed", label=f"slope of {wording.exact(tested)}"))
     layers.append(basics.segments(ends[:, 0], places, ends[:, 1], places, color="muted", width=1 if named else 0.4))
     layers.append(Points(slopes, places, groups=np.array([line.color for line in lines]) if len(lines) <= 10 else None))
     low, high = min(ends.min(), *marks), max(ends.max(), *marks)

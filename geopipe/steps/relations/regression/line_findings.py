@@ -88,7 +88,7 @@ def in_original_units(line: FittedLine, x: Column, y: Column) -> str:
 
 def slope_test(line: FittedLine, value: float, alpha: float) -> str:
     """The interval decides, unless it is that of an axis whose sign is in doubt."""
-    p, subject = line.slope_p(value), f"A slope of {wording.signed(wording.exact(value))}"
+    p, subject = line.slope_p(value), f"A slope of {wording.exact(value)}"
     if p is None:
         line.values["slope_test"] = {"p": None, "reject": False}
         return ""

@@ -48,7 +48,7 @@ def slope_answer(
 
 def against_value(slope: float, value: float, x: Column, p: float, alpha: float) -> tuple[str, str]:
     """What a test of the slope against a value found: as a phrase to follow the claim, and as a sentence."""
-    number, evidence = wording.signed(wording.exact(value)), wording.p_value(p, alpha)
+    number, evidence = wording.exact(value), wording.p_value(p, alpha)
     if x.scale == "time":  # it is given per day, though the slope is told per year
         number += " per day"
     if p > alpha:
