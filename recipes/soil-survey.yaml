@@ -39,12 +39,9 @@ steps:
     color: bedrock
 
   - id: scores
-    type: scatter
+    type: map
     title: Map of the first component
-    x: easting
-    y: northing
-    color: axes_1
-    equal: true
+    column: axes_1
 
   - id: groups
     type: kmeans
@@ -72,12 +69,9 @@ steps:
     columns: levelled
 
   - id: targets
-    type: scatter
+    type: map
     title: Map of levelled arsenic
-    x: easting
-    y: northing
-    color: levelled_As
-    equal: true
+    column: levelled_As
 
   - id: for_gis
     type: export
