@@ -99,6 +99,11 @@ def test_the_cone_of_a_fold_axis_holds_the_one_that_the_beds_were_made_with():
     assert "bedding, a girdle" in done["headline"] and "joint, sets at" in done["headline"]
 
 
+def test_a_drawn_out_set_still_gives_its_middle():
+    record = last({"strike": np.linspace(10, 70, 21), "dip": 90}, PLANES)
+    assert "girdle" in record["headline"] and "centres on 220°/90°" in record["conclusion"].replace("040°", "220°")
+
+
 def test_a_mean_that_drifts_with_depth_has_no_cone():
     rng = np.random.default_rng(2)
     data = {"depth": range(60), "strike": rng.normal(np.linspace(20, 60, 60), 3), "dip": rng.normal(50, 4, 60)}

@@ -15,6 +15,7 @@ from geopipe.steps.directions.spherical.pattern import Mean, Pattern
 
 COUNTS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 MOST_LISTED = 4
+SHORT_GIRDLE = 0.85  # a first eigenvalue above which a girdle may as well be one drawn-out set
 
 
 def said(pattern: Pattern, alpha: float) -> tuple[Answer, str]:
@@ -61,7 +62,10 @@ def _girdle(pattern: Pattern, alpha: float) -> tuple[Answer, str]:
         claim, where = f"The {words.noun}s spread along a great circle", f", whose pole {does}"
     figures = _figures(pattern.axis_cone, alpha, size)
     answer = Answer(claim, where, figures, estimate=f"the pole of the best-fit girdle {does}", estimate_figures=size)
-    return answer, f"{claim}{where} ({figures})."
+    if pattern.whole.fabric.eigenvalues[0] > SHORT_GIRDLE:
+        middle = f"The spread is short, and centres on {words.short(pattern.whole.mean)} ({words.notation})."
+        answer = replace(answer, more=middle)
+    return answer, wording.paragraph(f"{claim}{where} ({figures}).", answer.more)
 
 
 def _polarities(pattern: Pattern, _: float) -> tuple[Answer, str]:
