@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from geopipe.dataset.variable import Scale
 from geopipe.fields import Label, ListOf, MarkerName, Model, Names, Paint
@@ -76,6 +76,10 @@ class ColumnSpec(Model):
         return named | {what: spec.column for what, spec in others.items() if isinstance(spec, LimitSpec | UnitSpec)}
 
 
+def _as_keys(value: Any) -> Any:
+    return {"path": value} if isinstance(value, str | list) else value
+
+
 class Source(Model):
     """Where the table is, and how to read it."""
 
@@ -126,7 +130,7 @@ class Source(Model):
     @model_validator(mode="before")
     @classmethod
     def _path_alone(cls, value: Any) -> Any:
-        return {"path": value} if isinstance(value, str | list) else value
+        return _as_keys(value)
 
     @field_validator("delimiter", "decimal", "thousands")
     @classmethod
@@ -203,3 +207,6 @@ class Outline(Source):
     """A GeoJSON file of lines or polygons, read as the table of their corners."""
 
     format: Literal["outline"] = Field("outline", description="Always `outline`.")
+
+
+OutlineFile = Annotated[Outline, BeforeValidator(_as_keys, json_schema_input_type=Outline | str)]

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from geopipe.errors import Key
 from geopipe.fields import Model
-from geopipe.sources.spec import Outline
+from geopipe.sources.spec import OutlineFile
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step
 from geopipe.steps.space.shared import by_level, citations
 from geopipe.steps.space.variogram import Shape
@@ -68,7 +68,7 @@ class Kriging(Step):
         "area, and the `expected_share` (the mean of the chances).",
     }
     figure_names = ("estimate", "probability", "error", "validation", "variogram")
-    diagnostics = ("validation", "variogram", "grid", "surface")
+    diagnostics = ("validation", "variogram", "grid")
     check_names = ("cross_validation", "skill", "normal_errors")
     example = """
         data: {path: data/jura_soils.csv, coordinates: [x_km, y_km]}
@@ -93,7 +93,7 @@ class Kriging(Step):
         None, min_length=1, description="Places to estimate at, as `[[x, y], ...]`. These are never left blank."
     )
     exceed: float | None = Field(None, description="A limit in the original unit, such as a guideline.")
-    outline: Outline | None = Field(None, description="A GeoJSON file of lines or polygons to draw on the maps.")
+    outline: OutlineFile | None = Field(None, description="A GeoJSON file of lines or polygons to draw on the maps.")
 
     @field_validator("at", mode="before")
     @classmethod

@@ -61,6 +61,7 @@ class Request:
             result.figures["variogram"] = fitted.figure
         if self.at:
             self._add_predictions(result, kriging, grid, targets, data.alpha)
+        result.detail = wording.paragraph(result.detail, f"The grid is in tables/{data.id}-grid.csv.")
         return result
 
     def _targets(self, ground: Ground) -> Array:

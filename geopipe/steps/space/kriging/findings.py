@@ -12,6 +12,8 @@ from geopipe.steps.space.kriging.validation import Validation
 from geopipe.steps.space.shared import fitting
 from geopipe.steps.space.shared.by_level import Summary
 
+SHARES_DIFFER = 0.1
+
 
 def worded(kriging: Kriging, grid: Surface, validation: Validation, was_fitted: bool) -> Result:
     """A result with its sentences alone."""
@@ -19,6 +21,7 @@ def worded(kriging: Kriging, grid: Surface, validation: Validation, was_fitted: 
     name, missed = quantity.measured.title, quantity.error_text(validation.rmse)
     figures = f"a sample left out is typically missed by {missed}"
     row = {"Typical miss": missed, "Variance explained": validation.explained}
+    more = ""
     if not grid.area:
         claim = f"{name} is not mapped, since no cell is close enough to a sample to learn from it"
         summary, finding = Summary(_opening(grid), "no mapped value", row), f"{claim}."
@@ -32,14 +35,17 @@ def worded(kriging: Kriging, grid: Surface, validation: Validation, was_fitted: 
         finding = f"{claim}.{medians}"
     if exceeding := grid.exceeding:
         claim = _exceeding(grid, exceeding)
-        finding = wording.paragraph(
-            f"{claim}.",
-            f"Allowing for the errors, {_share(exceeding['expected_share'])} of the ground is expected to be over it.",
-            finding,
+        expected = (
+            f"Allowing for the errors, {_share(exceeding['expected_share'])} of the ground is expected to be over it."
         )
+        finding = wording.paragraph(f"{claim}.", expected, finding)
+        # Where chances are middling, the likelier side is a poor guide to how much ground is over the limit.
+        more = expected if abs(exceeding["expected_share"] - exceeding["share"]) > SHARES_DIFFER else ""
         summary = Summary(_opening(grid), _share(exceeding["share"]), row | {"Share over": exceeding["share"]})
     detail = wording.paragraph(validation.sentences(), _over_the_map(grid), _how(kriging, grid, was_fitted))
-    result = Result(finding, subject=name, detail=detail, answer=Answer(claim, figures=figures), kept=summary)
+    result = Result(
+        finding, subject=name, detail=detail, answer=Answer(claim, figures=figures, more=more), kept=summary
+    )
     if not grid.area and 0 < grid.reach < grid.cell:
         reach = grid.ground.length(grid.reach)
         result.notes.append(f"A sample speaks for {reach} around it. Give a `cell` under that, or a patch by `where`.")
@@ -60,6 +66,8 @@ def _opening(grid: Surface) -> str:
 
 
 def _share(share: float) -> str:
+    if share > 0.999:
+        return "all" if share >= 1 else "nearly all"
     return "under 0.1%" if 0 < share < 0.001 else wording.percent(share, 2)
 
 
@@ -71,7 +79,7 @@ def _exceeding(grid: Surface, exceeding: dict[str, float]) -> str:
         chance = "under 1%" if most < 0.01 else f"at most {wording.percent(np.ceil(100 * most) / 100)}"
         return f"{name} is nowhere on the map likely to be over {limit}: the chance is {chance}"
     area = grid.ground.area(grid.area)
-    share = _share(exceeding["share"]) if exceeding["share"] < 1 else "all"
+    share = _share(exceeding["share"])
     return f"{name} is more likely than not to be over {limit} on {share} of the {area or 'area'} mapped"
 
 

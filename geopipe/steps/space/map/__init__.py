@@ -1,12 +1,12 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from geopipe.fields import Model
-from geopipe.sources.spec import Outline
+from geopipe.sources.spec import OutlineFile
 from geopipe.steps import Cells, Color, Inputs, ListOf, Needs, Numbers, Result, Step
 
 MOST_BREAKS = 9
@@ -19,17 +19,6 @@ class Classes(Model):
     breaks: ListOf[float] | None = Field(None, description="Values, in the column's original unit.")
     percentiles: ListOf[Annotated[float, Field(gt=0, lt=100)]] | None = Field(None, description="Between 0 and 100.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _short_forms(cls, value: Any) -> Any:
-        if value == "percentiles":
-            return {"percentiles": USUAL_PERCENTILES}
-        if isinstance(value, list):
-            return {"breaks": value}
-        if not isinstance(value, dict | Classes):
-            raise ValueError("Give `classes` a list of breaks, `percentiles`, or `{percentiles: [50, 75, 90]}`.")
-        return value
-
     @model_validator(mode="after")
     def _one_rising_list(self) -> Self:
         if (self.breaks is None) == (self.percentiles is None):
@@ -38,6 +27,21 @@ class Classes(Model):
         if not 0 < len(given) <= MOST_BREAKS or any(low >= high for low, high in pairwise(given)):
             raise ValueError(f"Give `classes` 1 to {MOST_BREAKS} numbers, each larger than the last.")
         return self
+
+
+def _in_full(value: Any) -> Any:
+    if value == "percentiles":
+        return {"percentiles": USUAL_PERCENTILES}
+    if isinstance(value, list):
+        return {"breaks": value}
+    if not isinstance(value, dict):
+        raise ValueError("Give `classes` a list of breaks, `percentiles`, or `{percentiles: [50, 75, 90]}`.")
+    return value
+
+
+AnyClasses = Annotated[
+    Classes, BeforeValidator(_in_full, json_schema_input_type=Classes | list[float] | Literal["percentiles"])
+]
 
 
 class Map(Step):
@@ -62,14 +66,16 @@ class Map(Step):
     """
 
     column: str | None = Field(None, description="A column of numbers or of groups. Without one, the places alone.")
-    classes: Classes | None = Field(
+    classes: AnyClasses | None = Field(
         None,
         description="A list of breaks; `{percentiles: [...]}`; or `percentiles` for 25, 50, 75, 90, 95 and 98. "
         "Default: a continuous scale.",
     )
     size: str | None = Field(None, description="A column of numbers, with which the area of a mark grows.")
     label: str | None = Field(None, description="A column to write beside the marks, the highest values first.")
-    outline: Outline | None = Field(None, description="A GeoJSON file of lines or polygons to draw, such as a coast.")
+    outline: OutlineFile | None = Field(
+        None, description="A GeoJSON file of lines or polygons to draw, such as a coast."
+    )
 
     @model_validator(mode="after")
     def _classes_have_a_column(self) -> Self:
