@@ -8,4 +8,4 @@ data: {path: data/beach_sieves.csv, id: sample}
 steps:
   - {id: sieves, type: grain_size, title: Size and sorting, columns: 8000..pan, color: setting}
   - {id: settings, type: scatter, title: Sorting against mean size, x: sieves_mean, y: sieves_sorting, color: setting}
-  - {id: sorting, type: rank_test, title: Does sorting differ by setting?, column: sieves_sorting, group: setting}
+  - {id: sorting, type: rank_test, title: "Does sorting differ by setting?", column: sieves_sorting, group: setting}

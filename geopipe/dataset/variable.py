@@ -12,7 +12,7 @@ Scale = Literal["ratio", "interval", "count", "ordinal", "nominal", "direction",
 class AsErrors:
     """How to take a column's numbers, should a step use them as errors."""
 
-    sigma: int = 1
+    sigma: float = 1
     relative: bool | None = None  # as declared: percent of the value
     headed_percent: bool = False
 

@@ -24,6 +24,7 @@ from geopipe.runner.outcome import FinishedStep
 PAGE_BYTES = 4_800_000
 LEAST_BYTES_PER_MARK = 12
 NARROW_MM = 95  # on a phone, 8-point text is then about 10 pixels high
+MOST_SHRUNK_MM = 115  # a figure that needs more is scrolled sideways there
 PIXELS_PER_MM = 4.5
 LONGEST_ID = 80
 
@@ -67,7 +68,7 @@ class Explorer:
                 widths = [(figure, style.width), *([(_for_phone(figure), narrow_mm)] if is_wide else [])]
                 embedded.marks = self._marks(figure, widths)
         for embedded, figure in shown if is_wide else ():
-            if not any(leaf.least_width for leaf in figure.leaves) and len(embedded.source) < self.room:
+            if _for_phone(figure).least_width <= MOST_SHRUNK_MM and len(embedded.source) < self.room:
                 embedded.narrow = self._taken(_address(self.artifacts.draw(_for_phone(figure), "svg", narrow_mm)()))
             embedded.scrolls = not embedded.narrow
         return {"figures": figures, "specimens": _attribute([name for _, name in self.places])}
@@ -108,7 +109,10 @@ class Explorer:
 
 
 def _for_phone(figure: Figure) -> Figure:
-    return replace(figure, columns=1, parts=list(map(_for_phone, figure.parts))) if figure.parts else figure
+    if not figure.parts:
+        return figure
+    parts = list(map(_for_phone, figure.parts))
+    return replace(figure, columns=1, parts=parts, least_width=max(part.least_width for part in parts))
 
 
 def _address(svg: bytes) -> Markup:

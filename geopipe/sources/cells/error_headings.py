@@ -30,7 +30,7 @@ UNCLEAR = 0  # in place of a number of sigmas
 def read(heading: str, sigma: int | None, relative: bool | None) -> AsErrors:
     """`sigma` and `relative` are as declared, and overrule the heading."""
     in_percent = bool(PERCENT.search(CONFIDENCE.sub(" ", heading)))
-    return AsErrors(sigma or _sigmas(heading), relative, in_percent)  # type: ignore[arg-type]
+    return AsErrors(sigma or _sigmas(heading), relative, in_percent)
 
 
 def _sigmas(heading: str) -> float:

@@ -20,13 +20,14 @@ from geopipe.sources.reading import Doubt
 
 CHUNK_BYTES = 250_000  # its records stay in the processor's cache
 BREAKS = re.compile(rb"\n\s*")
+BETWEEN_RECORDS = re.compile(rb"\}\s*(,)\s*\{")
 DEEPEST = 10
 WRONG_SHAPE = 'A JSON table is a list of records, such as [{"depth": 1, "toc": 2.5}].'
 
 
 def read(content: bytes, records: str | None, names: list[str] | None) -> RawTable:
     """`content` is UTF-8."""
-    table = None if records else _by_lines(content)
+    table = None if records else _in_stretches(content)
     if table is None:
         values = list(_documents(content))
         table = _table(_follow(values[0] if len(values) == 1 else values, records), names, records or "")
@@ -35,32 +36,44 @@ def read(content: bytes, records: str | None, names: list[str] | None) -> RawTab
     return table
 
 
-def _by_lines(content: bytes) -> RawTable | None:
-    """A stretch at a time, so that few records are ever held as objects. None unless each line is a record."""
-    if (
-        not content.startswith(b"{")
-        or not content[: content.find(b"\n{")].rstrip().endswith(b"}")
-        or b"\n{" not in content
-    ):
+def _in_stretches(content: bytes) -> RawTable | None:
+    """So that few records are ever held as objects. None unless it is a list of records, or each line is one."""
+    if content.startswith(b"[") and content[-1000:].rstrip().endswith(b"]"):
+        stretches = _of_list(content)
+    elif content.startswith(b"{") and b"\n{" in content and content[: content.find(b"\n{")].rstrip().endswith(b"}"):
+        stretches = _of_lines(content)
+    else:
         return None
-    pieces, sizes, start = [], [], 0
-    while start < len(content):
-        end = content.find(b"\n", start + CHUNK_BYTES) + 1 or len(content)
+    pieces, sizes = [], []
+    for stretch in stretches:
         try:
-            rows = from_json(b"[%b]" % _joined(content[start:end].strip()), cache_strings="keys")
+            rows = from_json(b"[%b]" % stretch, cache_strings="keys")
         except ValueError:
             return None
         if set(map(type, rows)) - {dict}:
             return None
         pieces.append(dict(_columns(rows, "")))
         sizes.append(len(rows))
-        start = end
     names = list(dict.fromkeys(chain.from_iterable(pieces)))
     return RawTable(names, [Raw.joined([piece.pop(name, None) for piece in pieces], sizes) for name in names])
 
 
-def _joined(lines: bytes) -> bytes:
-    return BREAKS.sub(b",", lines) if b"\n\n" in lines or b"\n " in lines else lines.replace(b"\n", b",")
+def _of_list(content: bytes) -> Iterator[bytes]:
+    """A cut inside a text or an inner list leaves a stretch that is not valid, and the file is then read whole."""
+    start = 1
+    while cut := BETWEEN_RECORDS.search(content, start + CHUNK_BYTES):
+        yield content[start : cut.start(1)]
+        start = cut.end(1)
+    yield content[start : content.rindex(b"]")]
+
+
+def _of_lines(content: bytes) -> Iterator[bytes]:
+    start = 0
+    while start < len(content):
+        end = content.find(b"\n", start + CHUNK_BYTES) + 1 or len(content)
+        lines = content[start:end].strip()
+        yield BREAKS.sub(b",", lines) if b"\n\n" in lines or b"\n " in lines else lines.replace(b"\n", b",")
+        start = end
 
 
 def _documents(content: bytes) -> Iterator[Any]:

@@ -48,6 +48,7 @@ class Panels(Step):
         parts = [replace(part, letter=f"({letter})") for part, letter in zip(parts, ascii_lowercase, strict=False)]
         caption = wording.paragraph(*(f"{part.letter} {part.caption}" for part in parts))
         figure = Figure(caption, [], self.columns, parts=_stacked(parts) if self.columns == 1 else parts)
+        figure.least_width = min(self.columns, len(parts)) * max(part.least_width for part in parts)
         return Result(caption, subject=wording.listing(data.earlier, 4), figures={"panels": lambda: figure})
 
     def _part(self, data: Inputs, index: int) -> Figure:
