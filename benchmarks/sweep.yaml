@@ -66,6 +66,11 @@ compliance: {column: Au, standard: 2}
 threshold: {columns: [Au, La_ppm, Sm_ppm, Yb_ppm]}
 precision: {columns: [Sm_ppm, Yb_ppm]}
 piper: {ca: CaO, mg: MgO, na: Na2O, k: K2O, cl: La_ppm, so4: Sm_ppm, hco3: Yb_ppm}
+grain_size: {columns: SiO2..P2O5, sizes: [2000, 1000, 500, 250, 125, 63, 16, 4, 0]}
+composite: {hole: rock, top: position, base: base, columns: MANY, length: 5}
+weighted_mean: {column: depth, error: plunge}
+ks_test: {column: depth, group: rock}
+density: {column: depth, group: rock}
 scatter: {x: depth, y: [SiO2, MgO], color: rock}
 histogram: {columns: MANY}
 boxplot: {columns: MANY, group: rock}

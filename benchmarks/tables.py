@@ -34,6 +34,7 @@ def survey(rows, seed):
     return table.assign(
         Au=np.where(gold < 0.28, "<0.28", gold.astype(str)),
         position=np.arange(1, rows + 1),
+        base=np.arange(2, rows + 2),
         site=np.arange(rows) // 2,
         split=np.where(np.arange(rows) % 2, "duplicate", "original"),
         azimuth=(np.degrees(rng.vonmises(1, 2, rows)) % 360).round(1),

@@ -26,7 +26,7 @@ SCALE_FIXES = {
 # What takes censored cells as they are, and the steps for which it is the nearest.
 TAKES_BOUNDS = {
     "`rank_test`, or this step on a `log` of the column": "t_test anova",
-    "`rank_test`": "permanova discriminant f_test",
+    "`rank_test`": "permanova discriminant f_test ks_test",
     "Kendall's `correlation` (`method: kendall`)": "correlation pca nlpca nmds sammon lle",
     "a Theil-Sen `regression` (`method: theil_sen`)": "regression multiple_regression compare_slopes compare_lines",
     "`trend`": "control_chart",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 from geopipe import limits, wording
 from geopipe.runner.outcome import Outcome
 from geopipe.steps.kit.answer import Answer
+
+MOST_SIZES = 6
 
 
 def of_step(outcome: Outcome) -> str:
@@ -89,6 +91,7 @@ def _of_levels(outcome: Outcome) -> Iterator[tuple[str, str]]:
     noun = wording.plural(outcome.by)
     if not any(group.test for group in done.values()):
         yield wording.paragraph(*(f"{level}: {group.headline}" for level, group in done.items())), ""
+        yield from ((said, f"A check fails in {len(doubted):,}." if doubted else "") for said in _sizes(done))
     if len(done) > 1 and len(alike) == 1 and not found:
         every = f"either of the {noun}" if len(done) == 2 else f"any of the {len(done):,} {noun}"
         yield f"{next(iter(alike))} in {every}.", f"A check fails in {len(doubted):,}." if doubted else ""
@@ -102,6 +105,19 @@ def _of_levels(outcome: Outcome) -> Iterator[tuple[str, str]]:
             caution = f"A check fails in {_some(doubted, len(done), '', of_others)}." if doubted else ""
             yield wording.paragraph(*claims), caution
     yield outcome.finding, ""
+
+
+def _sizes(done: dict[str, Outcome]) -> Iterator[str]:
+    """Where the levels share a claim, its size in each; and then in fewer and fewer of them."""
+    answers = {level: group.answer for level, group in done.items() if group.answer and group.answer.size}
+    if any(group.withheld for group in done.values()):
+        return
+    if len(answers) < len(done) or len(claims := {answer.claim for answer in answers.values()}) != 1:
+        return
+    sizes = [f"{answer.size.lstrip(', ')} in {level}" for level, answer in islice(answers.items(), MOST_SIZES)]
+    for count in range(len(sizes), 0, -1):
+        rest = f"The tables give {len(done) - count:,} more." if count < len(done) else ""
+        yield wording.paragraph(f"{next(iter(claims))} {wording.listing(sizes[:count])}.", rest)
 
 
 def _some(levels: list[str], total: int, noun: str, most: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from geopipe.figures.spec import Layer
+from geopipe.figures.spec import Figure, Layer
 from geopipe.runner.outcome import Outcome, as_json
 from geopipe.steps.kit.results import Check, Table
 from geopipe.wording.marks import without_inference
@@ -36,9 +36,7 @@ def withhold(outcome: Outcome, check: Check, inferred: Collection[str]) -> None:
     outcome.finding, outcome.claims, outcome.detail = without_inference(outcome.finding), "", ""
     outcome.checks = [check, *(_without_tests(other) for other in outcome.checks if other is not check)]
     outcome.tables = [table for table in map(_estimates_only, outcome.tables) if len(table.columns) > 1]
-    outcome.figures = {
-        name: f.with_layers(_unless_interval) for name, f in outcome.figures.items() if not f.inferential
-    }
+    outcome.figures = {name: _estimates_drawn(f) for name, f in outcome.figures.items() if not f.inferential}
 
 
 def without_opinion(check: Check) -> Check:
@@ -71,6 +69,11 @@ def _nulled(value: Any, keys: set[str]) -> Any:
 def _estimates_only(table: Table) -> Table:
     gone = {*table.p_values, *table.inferred}
     return replace(table, columns={heading: cells for heading, cells in table.columns.items() if heading not in gone})
+
+
+def _estimates_drawn(figure: Figure) -> Figure:
+    figure = figure.with_layers(_unless_interval)
+    return replace(figure, panels=[replace(panel, title=without_inference(panel.title)) for panel in figure.panels])
 
 
 def _unless_interval(layer: Layer) -> Layer | None:

@@ -82,6 +82,15 @@ def test_json_lines_whose_keys_change_between_stretches(monkeypatch):
     assert (found["a"], found["b.c"]) == ([1, "<2", 3], [None, 5, None])
 
 
+@pytest.mark.parametrize("second", ['"x"', '"x}, {y"', '[{"p": 1}, {"p": 2}]'])
+def test_a_json_list_is_cut_only_between_its_records(monkeypatch, second):
+    text = f'[{{"a": 1, "b": "w"}},\n {{"a": 2.5, "b": {second}}}, {{"b": "z"}}]'
+    whole = cells(text, "a.json")
+    monkeypatch.setattr(json_tables, "CHUNK_BYTES", 3)
+    assert cells(text, "a.json") == whole
+    assert whole["a"] == [1, 2.5, None]
+
+
 @pytest.mark.parametrize("orient", ["split", "columns", "index", "table"])
 def test_pandas_layouts_keep_their_index(orient):
     frame = pd.DataFrame({"rock": ["tuff", "marl"], "toc": [2.5, 3.5]}, index=["K1", "K2"])

@@ -33,6 +33,10 @@ BENNETT_1996 = (
     "Bennett, K. D. (1996). Determination of the number of zones in a biostratigraphical sequence. New Phytologist "
     "132, 155–170."
 )
+BLOTT_2001 = (
+    "Blott, S. J. and Pye, K. (2001). GRADISTAT: a grain size distribution and statistics package for the analysis of "
+    "unconsolidated sediments. Earth Surface Processes and Landforms 26, 1237–1248."
+)
 BONETT_2000 = (
     "Bonett, D. G. and Wright, T. A. (2000). Sample size requirements for estimating Pearson, Kendall and Spearman "
     "correlations. Psychometrika 65, 23–28."
@@ -74,6 +78,14 @@ FISHER_1987 = (
     "University Press, Cambridge."
 )
 FISHER_1993 = "Fisher, N. I. (1993). Statistical Analysis of Circular Data. Cambridge University Press, Cambridge."
+FOLK_1954 = (
+    "Folk, R. L. (1954). The distinction between grain size and mineral composition in sedimentary-rock nomenclature. "
+    "Journal of Geology 62, 344–359."
+)
+FOLK_1957 = (
+    "Folk, R. L. and Ward, W. C. (1957). Brazos River bar: a study in the significance of grain size parameters. "
+    "Journal of Sedimentary Petrology 27, 3–26."
+)
 GABRIEL_1971 = (
     "Gabriel, K. R. (1971). The biplot graphic display of matrices with application to principal component analysis. "
     "Biometrika 58, 453–467."
@@ -133,9 +145,17 @@ JACKSON_1993 = (
     "statistical approaches. Ecology 74, 2204–2214."
 )
 JOLLIFFE_2002 = "Jolliffe, I. T. (2002). Principal Component Analysis, 2nd edition. Springer, New York."
+KAMB_1959 = (
+    "Kamb, W. B. (1959). Ice petrofabric observations from Blue Glacier, Washington, in relation to theory and "
+    "experiment. Journal of Geophysical Research 64, 1891–1909."
+)
 KAPLAN_1958 = (
     "Kaplan, E. L. and Meier, P. (1958). Nonparametric estimation from incomplete observations. Journal of the "
     "American Statistical Association 53, 457–481."
+)
+KNAPP_2003 = (
+    "Knapp, G. and Hartung, J. (2003). Improved tests for a random effects meta-regression with a single covariate. "
+    "Statistics in Medicine 22, 2693–2710."
 )
 KRAMER_1956 = (
     "Kramer, C. Y. (1956). Extension of multiple range tests to group means with unequal numbers of replications. "
@@ -264,8 +284,16 @@ SHAPIRO_1965 = (
     "Shapiro, S. S. and Wilk, M. B. (1965). An analysis of variance test for normality (complete samples). Biometrika "
     "52, 591–611."
 )
+SHEATHER_1991 = (
+    "Sheather, S. J. and Jones, M. C. (1991). A reliable data-based bandwidth selection method for kernel density "
+    "estimation. Journal of the Royal Statistical Society B 53, 683–690."
+)
 SHEWHART_1931 = "Shewhart, W. A. (1931). Economic Control of Quality of Manufactured Product. Van Nostrand, New York."
 SIMPSON_1949 = "Simpson, E. H. (1949). Measurement of diversity. Nature 163, 688."
+SMIRNOV_1948 = (
+    "Smirnov, N. (1948). Table for estimating the goodness of fit of empirical distributions. Annals of Mathematical "
+    "Statistics 19, 279–281."
+)
 SOKAL_1962 = (
     "Sokal, R. R. and Rohlf, F. J. (1962). The comparison of dendrograms by objective methods. Taxon 11, 33–40."
 )
@@ -283,6 +311,16 @@ VENNA_2001 = (
     "Venna, J. and Kaski, S. (2001). Neighborhood preservation in nonlinear projection methods: an experimental study."
     " Artificial Neural Networks, ICANN 2001, 485–491."
 )
+VERMEESCH_2012 = (
+    "Vermeesch, P. (2012). On the visualisation of detrital age distributions. Chemical Geology 312–313, 190–194."
+)
+VERMEESCH_2018 = (
+    "Vermeesch, P. (2018). IsoplotR: a free and open toolbox for geochronology. Geoscience Frontiers 9, 1479–1493."
+)
+VOLLMER_1995 = (
+    "Vollmer, F. W. (1995). C program for automatic contouring of spherical orientation data using a modified Kamb "
+    "method. Computers and Geosciences 21, 31–49."
+)
 WARTON_2006 = (
     "Warton, D. I., Wright, I. J., Falster, D. S. and Westoby, M. (2006). Bivariate line-fitting methods for "
     "allometry. Biological Reviews 81, 259–291."
@@ -297,6 +335,13 @@ WELCH_1951 = (
 WELTJE_2002 = (
     "Weltje, G. J. (2002). Quantitative analysis of detrital modes: statistically rigorous confidence regions in "
     "ternary diagrams and their use in sedimentary petrology. Earth-Science Reviews 57, 211–253."
+)
+WENDT_1991 = (
+    "Wendt, I. and Carl, C. (1991). The statistical distribution of the mean squared weighted deviation. Chemical "
+    "Geology (Isotope Geoscience Section) 86, 275–285."
+)
+WENTWORTH_1922 = (
+    "Wentworth, C. K. (1922). A scale of grade and class terms for clastic sediments. Journal of Geology 30, 377–392."
 )
 WILCOXON_1945 = "Wilcoxon, F. (1945). Individual comparisons by ranking methods. Biometrics Bulletin 1, 80–83."
 WOODCOCK_1977 = (

@@ -103,7 +103,7 @@ class Scatter:
 
     @property
     def text(self) -> str:
-        return wording.equals("MSWD", f"{self.mswd:.2f}" if 0.1 <= self.mswd < 10 else wording.number(self.mswd))
+        return wording.whole(f"MSWD {f'{self.mswd:.2f}' if 0.1 <= self.mswd < 10 else wording.number(self.mswd)}")
 
     def check(self, things: str, misfits: Array, rows: Rows) -> Check:
         """`things` are "points" or "values", and `misfits` their residuals over their errors."""

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from geopipe import limits
 from geopipe.steps import Classes, Inputs, Names, Needs, Numbers, Result, Step
-from geopipe.steps.ages.shared import citations
+from geopipe.steps.kit import bibliography
 
 MOST_SAMPLES = 200
 
@@ -22,7 +22,7 @@ class Density(Step):
 
     heading = "Density"
     methodology = "Distributions are shown as Gaussian kernel density estimates (Vermeesch 2012)."
-    references = (citations.VERMEESCH_2012,)
+    references = (bibliography.VERMEESCH_2012,)
     gives = {
         "bandwidth": "The kernel's standard deviation.",
         "samples": "By name: `n`, and `peaks`, the places of its peaks from the highest down.",

@@ -12,9 +12,9 @@ from geopipe.dataset.column import Array
 from geopipe.stats.ages import kernels
 from geopipe.steps import Answer, Inputs, Refusal, Result, Table
 from geopipe.steps.ages.density.stack import Curves, stack_figure
-from geopipe.steps.ages.shared import citations
 from geopipe.steps.ages.shared.naming import quantity, several
 from geopipe.steps.comparisons.shared.samples import samples_of
+from geopipe.steps.kit import bibliography
 
 FINEST = 2000  # bandwidths across the axis; a narrower kernel would be thinner than a line
 MARGIN = 3  # bandwidths, beyond the outermost values
@@ -62,7 +62,7 @@ def estimate(data: Inputs, given: float | None) -> Result:
         result.notes.append("A few far values stretch the axis, so the kernel was widened. Use `where` or `log`.")
     if not given:
         result.methodology = "The bandwidth is that of Sheather and Jones (1991); for several samples, its median."
-        result.references = [citations.SHEATHER_1991]
+        result.references = [bibliography.SHEATHER_1991]
     return result
 
 

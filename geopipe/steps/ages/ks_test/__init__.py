@@ -1,8 +1,8 @@
 from __future__ import annotations
 
 from geopipe.steps import Inputs, Needs, Numbers, Result
-from geopipe.steps.ages.shared import citations
 from geopipe.steps.comparisons.shared.samples import MOST_PAIRED_SAMPLES, SampleTest
+from geopipe.steps.kit import bibliography
 
 
 class KsTest(SampleTest):
@@ -16,7 +16,7 @@ class KsTest(SampleTest):
 
     heading = "Kolmogorov-Smirnov test"
     methodology = "Distributions were compared by the two-sample Kolmogorov-Smirnov test (Smirnov 1948)."
-    references = (citations.SMIRNOV_1948,)
+    references = (bibliography.SMIRNOV_1948,)
     gives = {
         "p": "Of D. With more than two samples, D and p are those of the pair that differs most clearly.",
         "at": "For two samples: the value at which their curves are furthest apart.",

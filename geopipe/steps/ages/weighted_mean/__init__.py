@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 from pydantic import Field, model_validator
 
 from geopipe.steps import Color, Inputs, Needs, Numbers, Result, Step
-from geopipe.steps.ages.shared import citations
+from geopipe.steps.kit import bibliography
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
@@ -27,7 +27,7 @@ class WeightedMean(Step):
         "Values were weighted by the inverse of their variances, and their scatter was judged by the MSWD (Wendt and "
         "Carl 1991)."
     )
-    references = (citations.WENDT_1991,)
+    references = (bibliography.WENDT_1991,)
     gives = {
         "mean": "Weighted by 1 / error².",
         "se": "Its standard error (1σ), from the stated errors alone.",

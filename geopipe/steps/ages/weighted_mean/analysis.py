@@ -12,10 +12,10 @@ from geopipe.dataset.column import Array
 from geopipe.stats.ages import weighted_means
 from geopipe.stats.probability.distributions import Normal, interval
 from geopipe.steps import Answer, Check, Inputs, Refusal, Result, Table
-from geopipe.steps.ages.shared import citations
 from geopipe.steps.ages.shared.other_ages import overlook_other_ages
 from geopipe.steps.ages.weighted_mean.figures import ranked_figure
 from geopipe.steps.ages.weighted_mean.quoted import Quoted
+from geopipe.steps.kit import bibliography
 from geopipe.steps.kit.stated_errors import Scatter, plus_minus, standard_errors, taken_as
 
 MOST_STRAYS = 3
@@ -71,7 +71,7 @@ def average(data: Inputs) -> Result:
     if quoted.dispersion is not None:
         alone = plus_minus(plain.mean, 2 * plain.se, column.unit)
         result.detail += f" By these errors alone, the mean would be {alone} (2σ)."
-        result.methodology, result.references = RANDOM_EFFECTS, [citations.VERMEESCH_2018, citations.KNAPP_2003]
+        result.methodology, result.references = RANDOM_EFFECTS, [bibliography.VERMEESCH_2018, bibliography.KNAPP_2003]
     return result
 
 
@@ -79,9 +79,9 @@ def _answer(quoted: Quoted) -> Answer:
     title, scatter = quoted.variable.title, quoted.scatter
     estimate = f"the mean {title} is {quoted.bare} ({wording.size(quoted.n)})"
     if quoted.dispersion is None:
-        figures = f"2σ; {scatter.text}, {wording.p_value(scatter.p)}, {wording.size(quoted.n)}"
+        figures = f"2σ; {scatter.text}, {wording.p_value(scatter.p)}; {wording.size(quoted.n)}"
         return Answer(f"The weighted mean {title} is", f" {quoted.text}", figures, estimate=estimate)
-    figures = f"{quoted.level} interval, by random effects; {scatter.text}, {wording.size(quoted.n)}"
+    figures = f"{quoted.level} interval, by random effects; {scatter.text}; {wording.size(quoted.n)}"
     size = f" {quoted.text}, with a dispersion of {quoted.dispersion_text}"
     return Answer(f"The mean {title} is", size, figures, estimate=estimate)
 

@@ -10,12 +10,12 @@ from geopipe import wording
 from geopipe.dataset.column import Array
 from geopipe.stats.directions.spherical import Cluster, angles, plane_of
 from geopipe.steps import Inputs, Result, Table, Test
-from geopipe.steps.directions.shared import citations
 from geopipe.steps.directions.shared.uniformity import set_test
 from geopipe.steps.directions.spherical import readings, sentences
 from geopipe.steps.directions.spherical.attitudes import LINES, Attitudes, cone_name
 from geopipe.steps.directions.spherical.figures import great_circle_figure, net_figure
 from geopipe.steps.directions.spherical.pattern import Pattern, discern
+from geopipe.steps.kit import bibliography
 
 LEAST_CONTOURED = 20
 SETS = "Sets were parted by k-means on the sphere, and taken as separate only where the readings thin out between them."
@@ -50,7 +50,7 @@ def summarise(data: Inputs, axial: bool, count: int | None, contours: bool | Non
     contoured = axial and data.n >= LEAST_CONTOURED if contours is None else contours
     if contoured:
         result.methodology = wording.paragraph(result.methodology, CONTOURS)
-        result.references = [citations.KAMB_1959, citations.VOLLMER_1995]
+        result.references = [bibliography.KAMB_1959, bibliography.VOLLMER_1995]
     level = wording.level(data.alpha)
     result.figures = {"net": lambda: net_figure(given.vectors, pattern, color, by_set, contoured, level)}
     if pattern.words.are_planes:

@@ -55,7 +55,7 @@ def fit_and_report(data: Inputs, options: LineOptions) -> Result:
     scale = "time" if y.scale == "time" else "interval"
     about_residuals = {"unit": y.difference_unit, "scale": "interval", "state": y.state if censored else None}
     result = Result(
-        wording.paragraph(line.lead or about_slope, *line.sentences),
+        wording.paragraph(f"{line.lead.claim}{line.lead.size}." if line.lead else about_slope, *line.sentences),
         line.values,
         f"{y.title} on {x.title}",
         line.test,

@@ -45,7 +45,7 @@ def line_figure(data: Inputs, line: FittedLine, method: str, show_residuals: boo
         layers.append(Points(at, predicted, "ink", "prediction", marker="D", size=6, hollow=True))
     panel = Panel(layers, basics.axis(x), basics.axis(y), equal=misfits and method == "ma")
     if age := line.values.get("age"):
-        panel.title = age_text(age, line.values["age_se"])
+        panel.title = f"{age_text(age, line.values['age_se'])}{wording.inferred(' (2σ)')}"
     return Figure(caption, [panel], legend_title=basics.legend_title(color))
 
 

@@ -59,7 +59,7 @@ def slope_sentence(line: FittedLine, data: Inputs, method: str) -> str:
 def answer(line: FittedLine, data: Inputs, tested: float | None) -> Answer:
     """`tested` is the value that `slope_test` was given, if any."""
     if line.lead:
-        return Answer(line.lead.removesuffix("."), more=line.sentences[0])
+        return replace(line.lead, more=line.sentences[0])
     values, alpha = line.values, data.alpha
     slope, rises = values["slope"], values.get("tau", values["slope"]) > 0
     found = slope_answer(

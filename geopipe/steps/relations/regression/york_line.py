@@ -16,6 +16,7 @@ from geopipe.figures.spec import Layer
 from geopipe.stats.correlation import association
 from geopipe.stats.probability.distributions import Normal, T, interval, p_value, t_interval
 from geopipe.stats.regression import york
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check, Table, Test
 from geopipe.steps.kit.stated_errors import Scatter, plus_minus
@@ -48,7 +49,7 @@ def fit_line(options: LineOptions, data: Inputs) -> FittedLine:
         lead, sentences = _date(values, constant, scatter, alpha), _about_isochron(line, y, constant, scatter, alpha)
     else:
         intercept = wording.estimate(line.intercept, values["intercept_ci"], alpha, y.unit)
-        lead, sentences = "", [f"The intercept is {intercept}."]
+        lead, sentences = None, [f"The intercept is {intercept}."]
 
     def backdrop(grid: Array) -> list[Layer]:
         level, middle, half = wording.level(alpha), line.intercept + line.slope * grid, reach * line.se_at(grid)
@@ -83,23 +84,23 @@ def _age(slope: float, decay_constant: float) -> float:
     return math.log1p(slope) / decay_constant / 1e6 if slope > -1 else -math.inf
 
 
-def _date(values: dict[str, Any], decay_constant: float, scatter: Scatter, alpha: float) -> str:
-    """The sentence on the age, which is also added to the values."""
+def _date(values: dict[str, Any], decay_constant: float, scatter: Scatter, alpha: float) -> Answer:
+    """The age, which is also added to the values."""
     slope = values["slope"]
     if slope <= 0:
         values |= dict.fromkeys(("age", "age_ci", "age_se"))
-        return "The line does not rise, so it gives no age."
+        return Answer("The line does not rise, so it gives no age")
     values["age"] = age = _age(slope, decay_constant)
     values["age_ci"] = [_age(end, decay_constant) for end in values["slope_ci"]]
     values["age_se"] = se = values["slope_se"] / (1 + slope) / decay_constant / 1e6
-    errors = f" (2σ; {scatter.text}, {wording.size(scatter.df + 2)})"
+    errors = f" (2σ; {scatter.text}; {wording.size(scatter.df + 2)})"
     if scatter.is_excessive:
         errors += f", or {_widened(se, scatter, alpha, 'Ma')} allowing for the scatter ({wording.level(alpha)})"
-    return f"The isochron age is {age_text(age, se)}{wording.inferred(errors)}."
+    return Answer("The isochron age is", f" {age_text(age, se)}{wording.inferred(errors)}")
 
 
 def age_text(age: float, se: float) -> str:
-    """Such as "153.5 ± 1.5 Ma", at 2σ."""
+    """Such as "153.5 ± 1.6 Ma", at 2σ."""
     return plus_minus(age, 2 * se, "Ma")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from geopipe import wording
+from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Allowance, Check, Table, Test
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class FittedLine:
     tables: list[Table] = field(default_factory=list)
     backdrop: Callable[[Array], list[Layer]] | None = None  # bands and error bars, given a grid of x
     refit: Callable[[Array], tuple[float, float]] | None = None  # on these rows, for a line that moments do not fix
-    lead: str = ""  # a result that matters more than the slope, which then becomes detail
+    lead: Answer | None = None  # a result that matters more than the slope, which then becomes detail
     quality: str = ""  # how well it fits, in place of r²
     misfits: Array | None = None  # residuals over their own errors, where each point has one
     allowance: Allowance | None = None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from geopipe.steps import Color, Inputs, ListOf, Names, Needs, Numbers, Result, Step
-from geopipe.steps.sediments.shared import citations
+from geopipe.steps.kit import bibliography
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
@@ -35,7 +35,7 @@ class GrainSize(Step):
         "linearly in φ, and are put into words as by Blott and Pye (2001). Size grades follow Wentworth (1922), and "
         "textural groups Folk (1954)."
     )
-    references = (citations.FOLK_1957, citations.BLOTT_2001, citations.WENTWORTH_1922, citations.FOLK_1954)
+    references = (bibliography.FOLK_1957, bibliography.BLOTT_2001, bibliography.WENTWORTH_1922, bibliography.FOLK_1954)
     gives = {
         "counts": "By Folk's name, the samples that have it.",
         "median": "Of `mean`, `sorting`, `d50` and each other number that it adds, over the samples that have it.",
