@@ -124,3 +124,6 @@ def geotiff(table: Table) -> bytes:
             image.write(bands)
             image.descriptions = tuple(raster.bands)
         return bytes(file.read())
+
+
+WRITERS = {"geojson": geojson, "gpkg": geopackage, "tif": geotiff}

@@ -30,9 +30,7 @@ def content(table: Table) -> bytes:
     if table.format in ("geojson", "gpkg", "tif"):
         from geopipe.report import gis_files
 
-        return {"geojson": gis_files.geojson, "gpkg": gis_files.geopackage, "tif": gis_files.geotiff}[table.format](
-            table
-        )
+        return gis_files.WRITERS[table.format](table)
     return {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet}[table.format](table)
 
 
@@ -70,14 +68,14 @@ def _lines_of_floats(columns: list[Any]) -> bytes:
 
 
 def _csv(table: Table) -> bytes:
-    only_floats = len(table.columns) > 1 and all(map(_is_floats, table.columns.values()))
+    floats = [np.asarray(cells) for cells in table.columns.values() if _is_floats(cells)]
     columns = [Column(name="", values=np.asarray(c)) if _is_floats(c) else c for c in table.columns.values()]
     columns = [_escaped(cells) if isinstance(cells, Column) else cells for cells in columns]
     blocks = [",".join(map(_field, table.columns)).encode(errors="replace")]
     for start in range(0, length(table), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
-        if only_floats:
-            blocks.append(_lines_of_floats([cells[rows] for cells in table.columns.values()]))  # type: ignore[index]
+        if len(floats) == len(columns) > 1:
+            blocks.append(_lines_of_floats([cells[rows] for cells in floats]))
             continue
         fields = [c.take(rows).texts() if isinstance(c, Column) else list(map(_field, c[rows])) for c in columns]
         lines = map(",".join, zip(*fields, strict=True)) if len(fields) > 1 else (cell or '""' for cell in fields[0])

@@ -89,10 +89,9 @@ class Request:
         reach = ndtri(1 - alpha / 2) * np.sqrt(estimates.variance)
         ends = np.sort(quantity.back(np.array([estimates.value - reach, estimates.value + reach])), axis=0)
         x, y = ([wording.exact(value) for value in values] for values in zip(*self.at, strict=True))
+        kind = "Median" if quantity.is_transformed else "Estimated"
         estimated = {
-            f"{'Median' if quantity.is_transformed else 'Estimated'} {quantity.measured.heading}": quantity.back(
-                estimates.value
-            ),
+            f"{kind} {quantity.measured.heading}": found.get("original", estimates.value),
             f"Lower {wording.level(alpha)}": ends[0],
             f"Upper {wording.level(alpha)}": ends[1],
         }

@@ -42,20 +42,23 @@ def worded(kriging: Kriging, grid: Surface, validation: Validation, was_fitted: 
         # Where chances are middling, the likelier side is a poor guide to how much ground is over the limit.
         more = expected if abs(exceeding["expected_share"] - exceeding["share"]) > SHARES_DIFFER else ""
         summary = Summary(_opening(grid), _share(exceeding["share"]), row | {"Share over": exceeding["share"]})
-    detail = wording.paragraph(validation.sentences(), _over_the_map(grid), _how(kriging, grid, was_fitted))
-    result = Result(
-        finding, subject=name, detail=detail, answer=Answer(claim, figures=figures, more=more), kept=summary
-    )
+    below_zero = _below_zero(grid)
+    detail = wording.paragraph(validation.sentences(), _over_the_map(grid), _how(kriging, grid, was_fitted), below_zero)
+    answer = Answer(claim, figures=figures, more=more)
+    result = Result(finding, subject=name, detail=detail, answer=answer, kept=summary)
     if not grid.area and 0 < grid.reach < grid.cell:
         reach = grid.ground.length(grid.reach)
         result.notes.append(f"A sample speaks for {reach} around it. Give a `cell` under that, or a patch by `where`.")
-    if (negative := grid.as_measured < 0).any() and quantity.back(quantity.column.values).min() >= 0:
-        share = _share(float(negative.sum() / grid.mapped.sum()))
-        result.detail = wording.paragraph(
-            detail, f"The estimate is below 0 on {share} of the map, though no sample is."
-        )
+    if below_zero:
         result.notes.append("Estimates of a column's `log` are never negative once they are taken back.")
     return result
+
+
+def _below_zero(grid: Surface) -> str:
+    negative, quantity = int(np.count_nonzero(grid.as_measured < 0)), grid.quantity
+    if not negative or quantity.back(quantity.column.values).min() < 0:
+        return ""
+    return f"The estimate is below 0 on {_share(negative / int(grid.mapped.sum()))} of the map, though no sample is."
 
 
 def _opening(grid: Surface) -> str:
@@ -105,7 +108,6 @@ def _how(kriging: Kriging, grid: Surface, was_fitted: bool) -> str:
 
 
 def far_places(far: int, asked: int) -> str:
-    which = (
-        "The place asked for lies" if asked == 1 else f"Of the places asked for, {far:,} {'lie' if far > 1 else 'lies'}"
-    )
-    return f"{which} far from the samples, which say little of {'them' if far > 1 else 'it'}."
+    which = "The place asked for" if asked == 1 else f"Of the places asked for, {far:,}"
+    verb, them = ("lie", "them") if far > 1 else ("lies", "it")
+    return f"{which} {verb} far from the samples, which say little of {them}."

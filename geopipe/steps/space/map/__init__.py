@@ -16,7 +16,7 @@ USUAL_PERCENTILES = [25, 50, 75, 90, 95, 98]
 class Classes(Model):
     """Where one class ends and the next begins. A value that equals a break is in the class below it."""
 
-    breaks: ListOf[float] | None = Field(None, description="Values, in the column's original unit.")
+    breaks: ListOf[float] | None = Field(None, description="Values; for a logarithm, as they were measured.")
     percentiles: ListOf[Annotated[float, Field(gt=0, lt=100)]] | None = Field(None, description="Between 0 and 100.")
 
     @model_validator(mode="after")
@@ -47,7 +47,7 @@ AnyClasses = Annotated[
 class Map(Step):
     """Draw the samples where they lie, in true shape and with a scale bar, coloured by a column.
 
-    High values are drawn on top. A transformed column is shown in its original unit. Censored cells are hollow
+    High values are drawn on top. A logarithm is shown as the column that it was taken of. Censored cells are hollow
     triangles, and belong to no class. Longitude and latitude are projected stereographically about their middle.
     Past 10,000 rows, the samples are drawn as pixels.
     """

@@ -63,7 +63,7 @@ def _is_measure(column: Column) -> bool:
 
 
 def _as_measured(data: Inputs) -> Column:
-    """The step's column, taken back to its original unit. One that was only standardised stays as it is."""
+    """The step's column, or what it is the logarithm of. A z-score or a log-ratio is mapped as it is."""
     column = data.column()
     if not _is_measure(column):
         return column
@@ -71,7 +71,7 @@ def _as_measured(data: Inputs) -> Column:
         raise Refusal(f"'{column.name}' holds dates. To map them, `derive` a number, as with `year`.", "column")
     rules.refuse_constant_or_extreme(column, must_vary=False, any_size=False)
     column = row_units.pooled(column, data.rows)
-    if not lineage.log_base(column) or not (original := lineage.original(column)):
+    if not lineage.log_base(column) or lineage.log_ratio(column) or not (original := lineage.original(column)):
         return column
     back = column.rescaled(lambda values: lineage.to_original(column, values))
     return back.but(label=original.title, unit=original.unit, origin=None)

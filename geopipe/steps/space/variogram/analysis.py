@@ -34,7 +34,7 @@ def analysed(data: Inputs, shape: str, cutoff: float | None, count: int, sector:
     along = f" along {sector.direction:03g}°" if sector else ""
     sill = checks.sill(fitted, alike)
     result = Result("", _values(fitted), checks=[sill, checks.enough_pairs(fitted)], tables=[_table(fitted)])
-    result.figures["variogram"] = lambda: fitted.figure(along and f"{along} ± {sector and sector.tolerance:g}°")
+    result.figures["variogram"] = lambda: fitted.figure(f"{along} ± {sector.tolerance:g}°" if sector else "")
     if not sector and (found := patterns.anisotropy(samples, fitted.model, cutoff, data.rng)):
         result.checks.append(checks.isotropy(found, ground))
         result.figures["directions"] = lambda: checks.directions_figure(fitted, samples, found)
