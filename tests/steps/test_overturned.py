@@ -137,4 +137,4 @@ def test_falling_limits_withhold_a_drift_but_no_monitoring_step():
 def test_the_centre_of_trace_elements_is_worded_as_ratios():
     table = {"Cu": [10, 40], "Zn": [100, 100], "Pb": [5, 20]}
     conclusion = last(table, step("composition_summary", columns=list(table)))["conclusion"]
-    assert "Zn : Cu : Pb is 1 : 0.2" in conclusion
+    assert "Zn:Cu:Pb = 1:0.20" in conclusion
