@@ -7,9 +7,11 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import RECIPES
 from PIL import Image
 
 import geopipe
+from geopipe.recipe import document
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="it needs Chromium")
@@ -169,3 +171,33 @@ def test_with_scripts_off_it_reads_whole(visit, width):
     assert page.locator(".checks").first.is_hidden()
     page.get_by_text("Checks and diagnostics").click()
     assert page.locator(".checks").first.is_visible()
+
+
+COLLISIONS = """() => {
+  const sheet = document.querySelector("svg").getBoundingClientRect();
+  // The ink of a line fills about the middle three fifths of its box. Slanted names stand in parallel.
+  const inks = [...document.querySelectorAll("text")].map((text) => {
+    const box = text.getBoundingClientRect(), angle = Math.abs(text.transform.baseVal[0]?.angle ?? 0);
+    const [x, y] = [angle === 90 ? box.width / 5 : 0.3, angle ? 0.3 : box.height / 5];
+    const [left, right, top, bottom] = [box.left + x, box.right - x, box.top + y, box.bottom - y];
+    return { text: text.textContent, angle, left, right, top, bottom };
+  }).filter(({ angle }) => angle % 90 === 0);
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  return inks.flatMap((ink, at) => [
+    ...(ink.left < sheet.left - 1 || ink.right > sheet.right + 1 || ink.top < sheet.top - 1 ? [[ink.text]] : []),
+    ...inks.slice(at + 1).filter((other) => meet(ink, other)).map((other) => [ink.text, other.text]),
+  ]);
+}"""
+
+
+@pytest.mark.parametrize("name", ["whole-rock", "sediment-core", "groundwater", "grain-size", "zircon-ages"])
+def test_at_the_width_of_one_column_no_text_collides(browser, name, monkeypatch):
+    monkeypatch.chdir(RECIPES)
+    recipe = document.read(RECIPES / f"{name}.yaml").values | {"figures": {"width": 85}}
+    page = browser.new_page()
+    page.set_content('<svg><text y="20">one</text><text y="22">two</text></svg>')
+    assert page.evaluate(COLLISIONS) == [["one", "two"]]
+    for path, content in geopipe.run(recipe, formats=()).files.items():
+        if path.endswith(".svg"):
+            page.set_content(content.decode())
+            assert not page.evaluate(COLLISIONS), path

@@ -10,6 +10,7 @@ import pytest
 from helpers import RECIPES
 
 import geopipe
+from geopipe.figures import ticks
 from geopipe.figures.density import condense
 from geopipe.figures.drawing import draw
 from geopipe.figures.pixels import pixels_of
@@ -48,8 +49,8 @@ def read_off(svg):
 @pytest.mark.parametrize("reverse", [False, True])
 def test_marks_land_where_the_ticks_say(log, reverse):
     across, up = read_off(drawn(scatter(Axis(log=log), Axis(reverse=reverse))))
-    for (places, ticks, labels), values, scale in ((across, X, np.log if log else np.array), (up, Y, np.array)):
-        assert np.polyval(np.polyfit(ticks, scale(labels), 1), places) == pytest.approx(
+    for (places, ticked, labels), values, scale in ((across, X, np.log if log else np.array), (up, Y, np.array)):
+        assert np.polyval(np.polyfit(ticked, scale(labels), 1), places) == pytest.approx(
             scale(values), abs=1e-4 * np.ptp(scale(values))
         )
     assert (up[0][Y.argmax()] > up[0][Y.argmin()]) == reverse  # an SVG's y runs downwards
@@ -68,6 +69,51 @@ def test_nested_figures_are_whole_copies_side_by_side():
     assert second - first == pytest.approx(np.tile([(160 * 72 / 25.4 + 7) / 2, 0], (5, 1)), abs=0.011)
     assert third[:, 0] == pytest.approx(first[:, 0])
     assert third[:, 1].min() > first[:, 1].max()
+
+
+def test_a_figure_that_needs_more_width_is_scaled_down_in_every_format():
+    figure = replace(scatter(), least_width=170)
+    svg = ElementTree.fromstring(draw(figure, "svg", 85, 300))
+    assert (svg.get("width"), svg.get("viewBox").split()[2]) == ("240.94pt", "481.89")
+    assert b"/MediaBox [ 0 0 240.94" in draw(figure, "pdf", 85, 300)
+
+
+@pytest.mark.parametrize("count", [600, 30_000])
+def test_many_marks_are_stored_compactly(count):
+    """A few hundred marks are the corners of one line, and a crowd is a picture."""
+    x = np.linspace(0, 1, count)
+    figure = Figure(
+        "", [Panel([Points(x[at::3], x[at::3] ** 2) for at in range(3)] if count > 600 else [Points(x, x**2)])]
+    )
+    svg = drawn(figure)
+    assert (len(svg.findall(".//{*}image")), len(svg.findall(".//{*}polyline"))) == ((1, 0) if count > 600 else (0, 1))
+    assert [text.text for text in svg.findall(".//{*}text")][:2] == ["0.0", "0.2"]
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (-3.2, 87), (0.7028, 0.7034), (1e-9, 4e-9), (1999.5, 2004.5)])
+@pytest.mark.parametrize("count", [3, 5, 8])
+def test_ticks_are_those_of_matplotlib(low, high, count):
+    from matplotlib.ticker import MaxNLocator
+
+    theirs = MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(low, high)
+    ours = [value for value, _ in ticks.of_numbers(low, high, count, False)]
+    assert ours[1] - ours[0] == pytest.approx(theirs[1] - theirs[0])
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "some"),
+    [
+        ("1951-03-01", "2020-01-01", ["1960", "1980"]),
+        ("2020-01-15", "2020-12-01", ["2020-03", "2020-05"]),
+        ("2020-01-01", "2020-01-05", ["2020-01-02", "2020-01-03"]),
+        ("2020-01-01T01", "2020-01-01T23", ["01-01 06:00", "01-01 12:00"]),
+    ],
+)
+def test_dates_are_marked_at_round_times(first, last, some):
+    low, high = (np.datetime64(end, "h").astype(int) / 24 for end in (first, last))
+    found = {text: day for day, text in ticks.of_dates(low, high, 5)}
+    assert set(some) <= set(found)
+    assert found[some[0]] * 24 == np.datetime64(f"2020-{some[0]}" if ":" in some[0] else some[0], "h").astype(int)
 
 
 def test_a_theme_sets_colours_and_type():

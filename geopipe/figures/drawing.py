@@ -30,6 +30,6 @@ def draw(figure: Figure, form: str, width_mm: float, dpi: int, theme: Theme | No
         from geopipe.figures import sheet
 
         with sheet.settings(theme):
-            canvas = sheet.SheetCanvas(layout.width, layout.height, theme)
+            canvas = sheet.SheetCanvas(layout.width, layout.height, theme, shrink)
             layout.paint(canvas)
-            return canvas.content(form, dpi * shrink)
+            return canvas.content(form, dpi)

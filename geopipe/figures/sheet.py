@@ -8,6 +8,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -110,10 +111,11 @@ def fill_options(look: Fill) -> dict[str, Any]:
 
 
 class SheetCanvas(Canvas):
-    def __init__(self, width: float, height: float, theme: Theme) -> None:
+    def __init__(self, width: float, height: float, theme: Theme, shrink: float = 1) -> None:
+        """All that is painted is scaled by `shrink`."""
         super().__init__(width, height, theme)
-        self.sheet = Sheet(figsize=(width / 72, height / 72), dpi=72)
-        self.transform: Transform = Affine2D().scale(1 / 72) + self.sheet.dpi_scale_trans
+        self.sheet, self.shrink = Sheet(figsize=(width * shrink / 72, height * shrink / 72), dpi=72), shrink
+        self.transform: Transform = Affine2D().scale(shrink / 72) + self.sheet.dpi_scale_trans
         self.as_pixels = False
 
     def content(self, form: str, dpi: float) -> bytes:
@@ -150,17 +152,20 @@ class SheetCanvas(Canvas):
         text, is_math = lettered(line)
         across, up = self.places(x, y)
         written = Text(float(across), float(up), text, color=look.color, ha=look.side, transform=self.transform)
-        written.set(size=look.size, rotation=look.angle, rotation_mode="anchor", parse_math=is_math)
+        written.set(size=look.size * self.shrink, rotation=look.angle, rotation_mode="anchor", parse_math=is_math)
         written.set_fontweight("bold" if look.bold else "normal")
         self.add(written)
 
     def line(self, x: ArrayLike, y: ArrayLike, look: Stroke) -> None:
+        look = replace(look, width=look.width * self.shrink)
         self.add(Line2D(*self.places(x, y), transform=self.transform, **stroke_options(look)))
 
     def markers(self, x: ArrayLike, y: ArrayLike, look: Marker) -> None:
+        look = replace(look, size=look.size * self.shrink, edge_width=look.edge_width * self.shrink)
         self.add(Line2D(*self.places(x, y), transform=self.transform, **marker_options(look)))
 
     def polygons(self, polygons: Sequence[Array] | Array, look: Fill) -> None:
+        look = replace(look, edge_width=look.edge_width * self.shrink)
         placed = [np.column_stack(self.places(*polygon.T)) for polygon in polygons]
         self.add(PolyCollection(placed, transform=self.transform, **fill_options(look)))
 
