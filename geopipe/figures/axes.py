@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -36,6 +37,7 @@ def as_matplotlib(figure: Figure, width_mm: float, dpi: int, theme: Theme) -> Sh
     """With an Axes for each panel, in reading order, and then one for each colour bar."""
     layout = laid_out(figure, width_mm, theme)
     with sheet.settings(theme), np.errstate(all="ignore"):
+        rcParams["mathtext.fontset"] = "dejavusans"  # since it will be drawn under the user's settings
         canvas = SheetCanvas(layout.width, layout.height, theme)
         for grid, region in _paint(layout, canvas):
             if grid.figure.color_bar:

@@ -23,6 +23,7 @@ Side = Literal["left", "center", "right"]
 Level = Literal["top", "center", "baseline", "bottom"]
 # In units of the text's size. They are fixed, so that a figure is laid out alike whatever fonts are installed.
 ASCENT, DESCENT, LEADING = 0.76, 0.21, 1.2
+FARTHEST = 1e6  # browsers and fonts misplace what lies much further off the sheet
 
 
 @dataclass
@@ -137,7 +138,7 @@ class Canvas(ABC):
         turn = math.radians(angle)
         for number, line in enumerate(lines):
             rise = size * (first - LEADING * number)
-            if line:
+            if line and abs(x) + abs(y) < FARTHEST:
                 self.write(x - rise * math.sin(turn), y + rise * math.cos(turn), line, look)
 
     @abstractmethod

@@ -12,13 +12,12 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
-from geopipe.figures.canvas import Array, Box, Canvas, Edges, Fill, Marker, Stroke, Type
+from geopipe.figures.canvas import FARTHEST, Array, Box, Canvas, Edges, Fill, Marker, Stroke, Type
 from geopipe.figures.theme import Theme
 from geopipe.wording import marks
 
 PIXELS_PER_POINT = 150 / 72  # of the layers that are stored as pixels
 SEPARATE_MARKS = 500  # in a layer; more are the corners of one unseen line, which takes a third of the room
-FARTHEST = 1e6  # browsers misplace what lies much further off the sheet
 DASHES = {"dashed": (3.7, 1.6), "dotted": (1, 1.65), "dashdot": (6.4, 1.6, 1, 1.6)}  # in line widths
 ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 RISES = {"raised": 0.38, "lowered": -0.2}  # in units of the text's size
