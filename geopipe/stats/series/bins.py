@@ -9,6 +9,7 @@ import numpy as np
 from geopipe.stats import Array
 
 ON_EDGE = 1e-14  # of a quotient: 0.3 / 0.1 is just under 3, but 0.3 opens the bin
+FILLED = 0.95
 DAY = 86_400_000  # ms
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 MILLISECONDS = {"minute": DAY // 1440, "hour": DAY // 24, "day": DAY, "week": 7 * DAY}
@@ -35,3 +36,14 @@ def middles(bins: Array, step: float | str) -> Array:
         edges = (np.array([bins, bins + 1], np.int64) * MONTHS[step]).astype("datetime64[M]").astype("datetime64[D]")
         return np.asarray(edges.astype(float).mean(axis=0))
     return np.asarray(((bins + 0.5) * MILLISECONDS[step] + MONDAY) / DAY)
+
+
+def filling(positions: Array) -> float:
+    """The smallest round step that leaves few bins empty. The positions are sorted and distinct."""
+    power = 10.0 ** np.floor(np.log10(np.median(np.diff(positions))))
+    while True:
+        for step in (power, 2 * power, 5 * power):
+            own = numbers(positions, step)
+            if np.count_nonzero(np.diff(own)) >= FILLED * (own[-1] - own[0]):
+                return float(step)
+        power *= 10

@@ -28,15 +28,12 @@ TREND_MARGIN = 4.0  # of deviance: a step has its position to choose, and a line
 class Change:
     split: int  # the number of rows before the step
     ratio: float  # by how much the step lowers the deviance
-    null: Array  # the same, for each simulated series
+    p: float
+    runs: int
     plain_alarms: float  # the share of those in which a t-test of the two sides would find a step
     beats_trend: bool
     splits: tuple[int, int]  # the interval for `split`
     size_ci: tuple[float, float]
-
-    @property
-    def p(self) -> float:
-        return p_value(self.null, self.ratio)
 
 
 def explained(rows: Array) -> Array:
@@ -108,9 +105,11 @@ def _kinds(positions: Array, independent: bool) -> list[_Noise]:
     return [_Noise(slice(None), 0 * ones[1:], 0, ones), *red]
 
 
-def _ratios(kinds: list[_Noise], rows: Array) -> Array:
-    """The likelihood ratio of each row of the matrix, with the noise fitted afresh with the step and without it."""
-    squares = explained(rows)
+def _ratios(kinds: list[_Noise], rows: Array, squares: Array) -> Array:
+    """The likelihood ratio of each row of the matrix, with the noise fitted afresh with the step and without it.
+
+    `squares` are those that each split explains, and say which splits are tried.
+    """
     allowed = squares >= NEARLY_BEST * squares.max(axis=1, keepdims=True)
     without, with_step = np.min([kind.deviances(rows, allowed) for kind in kinds], axis=0)
     return np.asarray(without - with_step)
@@ -129,26 +128,34 @@ def _standardised(values: Array) -> Array:
 
 @one_thread()
 def find(positions: Array, values: Array, alpha: float, independent: bool, trials: Trials) -> Change:
-    """The split is by least squares. A skewed series jumps where it is high, so it is tested on logarithms."""
+    """The split is by least squares.
+
+    A skewed series jumps where it is high, so it is tested on logarithms. Normal noise has no spikes, so the step must
+    also beat those of the shuffled values.
+    """
     split = int(explained(values[None]).argmax())
     places, means = _in_blocks(positions), _in_blocks(values)
     if not np.ptp(means):
         raise Undefined("The values only alternate, so every stretch of the series has the same mean.")
     n, kinds, tested = len(places), _kinds(places, independent), _standardised(evened(means[:, None])[:, 0])
     covariance = noise.fitted(places, noise.trend_basis(places, False), tested, independent)
+    sizes = noise.envelope(places, tested)
 
     def simulated(count: int) -> Array:
-        rows = covariance.simulate(n, count, trials.rng).T
-        return np.column_stack([_ratios(kinds, rows), explained(rows).max(axis=1) / (n * rows.var(axis=1))])
+        rows = sizes * covariance.simulate(n, count, trials.rng).T
+        squares, shuffled = explained(rows), trials.rng.permuted(np.tile(tested, (count, 1)), axis=1)
+        shares = squares.max(axis=1) / (n * rows.var(axis=1))
+        return np.column_stack([_ratios(kinds, rows, squares), explained(shuffled).max(axis=1), shares])
 
-    ratio = float(_ratios(kinds, tested[None])[0])
-    null, shares = trials.run(simulated, np.array([ratio, 0]), 30 * n).T
+    ratio, best = float(_ratios(kinds, tested[None], explained(means[None]))[0]), explained(tested[None]).max()
+    ratios, shuffles, shares = trials.run(simulated, np.array([ratio, 0, 0]), 30 * n).T
     t = T(n - 2).isf(alpha / 2)
     step = _in_blocks((np.arange(len(values)) >= split).astype(float))
     return Change(
         split,
         ratio,
-        null,
+        max(p_value(ratios, ratio), p_value(shuffles, best * (1 - 1e-9))),
+        len(ratios),
         float(np.mean(shares > t**2 / (t**2 + n - 2))),
         _beats(kinds, *map(_standardised, (means, step, places))),
         *_intervals(positions, values, split, alpha, independent, trials),
@@ -172,10 +179,11 @@ def _intervals(
     if (values - size * is_after).std() <= 1e-9 * abs(size):
         return (split, split), (size, size)
     covariance = noise.fitted(positions, basis, values, independent)
+    sizes = noise.envelope(positions, values - size * is_after)
     contrast = np.where(is_after, 1 / (n - split), -1 / split)
 
     def errors(count: int) -> Array:
-        rows = covariance.simulate(n, count, trials.rng).T
+        rows = sizes * covariance.simulate(n, count, trials.rng).T
         return np.column_stack([explained(rows + size * is_after).argmax(axis=1) - split, rows @ contrast])
 
     shift, error = np.quantile(np.abs(trials.run(errors, np.inf, 30 * n)), 1 - alpha, axis=0, method="higher")

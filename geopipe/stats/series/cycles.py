@@ -9,13 +9,14 @@ import numpy as np
 
 from geopipe.stats import Array
 from geopipe.stats.series import background
+from geopipe.stats.series.noise import envelope
 from geopipe.stats.series.sinusoids import Sinusoids
 from geopipe.stats.series.spectra import Spectra
 from geopipe.stats.series.trials import Trials, p_value, threshold
 from geopipe.stats.threads import one_thread
 
 MOST_PEAKS = 12
-NOTHING_LEFT = 1e-6  # of the variance
+NOTHING_LEFT = 1e-4  # of the variance
 TROUGH_CHANCE, LEAST_TROUGHS = 0.01, 0.06
 RAISE_RATE, MOST_RAISED = 5, 4.0  # enough for the lobes that running means of 2 to 11 rows leave in simulated noise
 
@@ -76,7 +77,8 @@ class Search:
     """One series, with its spectrum and its noise."""
 
     def __init__(self, spectra: Spectra, positions: Array, values: Array, independent: bool) -> None:
-        self.spectra, self.sinusoids = spectra, Sinusoids(positions, values, spectra.basis)
+        self.spectra, self.positions = spectra, positions
+        self.sinusoids = Sinusoids(positions, values, spectra.basis)
         self.power = self.power_without([])
         self.kinds = background.choose(spectra, positions, self.power, independent)
 
@@ -86,13 +88,13 @@ class Search:
     def null(self, places: Sequence[int], trials: Trials) -> Null:
         """`places` are those of the named periods among the frequencies."""
         mixture = self.kinds.fit(self.power[None])[0]
-        troughs = []
+        sizes, troughs = envelope(self.positions, self.sinusoids.values), []
 
         def highest_and_named(ratios: Array) -> Array:
             return np.column_stack([ratios.max(axis=1), ratios[:, places]])
 
         def simulated(count: int) -> Array:
-            powers = self.spectra.of(self.kinds.simulate(mixture, count, trials.rng))
+            powers = self.spectra.of(sizes * self.kinds.simulate(mixture, count, trials.rng))
             ratios = powers / self.kinds.under(powers)
             troughs.append(_troughs(ratios))
             return highest_and_named(ratios)
@@ -107,13 +109,15 @@ class Search:
         Each peak is taken out before the next is sought, so that its echoes are no cycles and it hides no weaker one.
         """
         spectra, found = self.spectra, list[Peak]()
-        is_free = np.ones(len(self.power), bool)
+        is_free, raised = np.ones(len(self.power), bool), MOST_RAISED
         while True:
             taken = [peak.frequency for peak in found]
             power = self.power_without(taken)
             noise = self.kinds.under(power[None])[0]
-            raised = null.raising(power / noise)
+            raised = min(raised, null.raising(power / noise))
             ratios = power / (raised * noise)
+            for frequency in taken:
+                is_free &= power > spectra.skirt(frequency, power)
             if len(found) == MOST_PEAKS or not is_free.any():
                 return found, raised * noise, raised
             top = int(np.where(is_free, ratios, 0).argmax())
@@ -121,8 +125,10 @@ class Search:
             frequency = self.sinusoids.best(spectra.frequencies[is_near], taken)
             p = max([p_value(null.highest, ratios[top]), *(peak.p for peak in found)])
             found.append(Peak(frequency, float(ratios[top]), p, *self.sinusoids.size(frequency, taken)))
-            if p > alpha or self.sinusoids.without([*taken, frequency]).var() < NOTHING_LEFT:
+            if p > alpha:
                 return found, raised * noise, raised
+            if self.sinusoids.without([*taken, frequency]).var() < NOTHING_LEFT:
+                return found, raised * noise, 1.0  # the troughs are the sinusoids' own
             is_peak = _hill(ratios > pointwise, top) | spectra.near(frequency)
             is_free &= ~(is_peak if spectra.is_even else is_peak | spectra.echoes(is_peak))
 

@@ -79,9 +79,10 @@ class _Series:
         residuals = np.sort(self.values - kept)
         scores = special.ndtri(ranks(self.values - kept)[0] / (len(kept) + 1))
         covariance = noise.fitted(self.positions, basis, scores, independent)
+        sizes = noise.envelope(self.positions, scores)
 
         def imitate(count: int, rng: np.random.Generator) -> Array:
-            rows = covariance.simulate(len(kept), count, rng).T
+            rows = sizes * covariance.simulate(len(kept), count, rng).T
             rows = rows - rows @ basis @ basis.T
             np.put_along_axis(rows, rows.argsort(axis=1), residuals, axis=1)
             return np.asarray(rows - rows @ basis @ basis.T + kept)

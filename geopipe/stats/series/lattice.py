@@ -10,7 +10,7 @@ from geopipe.stats import Array
 
 SLACK = 0.1  # of a step: calendar months, and positions that were rounded, still count as even
 LEAST_FILLED = 0.25  # of the points. Any rounded positions lie on some lattice, but leave most of it empty
-POINTS_PER_GAP = 8
+MOST_FINE = 100_000  # gaps along a record; a longer one gets half as many points to each
 
 
 @dataclass(frozen=True)
@@ -46,5 +46,5 @@ def even(positions: Array) -> Lattice | None:
 
 def fine(positions: Array, gap: float) -> Lattice:
     """A lattice so fine that rounding the positions to it hardly shifts a cycle two `gap`s long."""
-    step = gap / POINTS_PER_GAP
+    step = gap / (8 if positions[-1] - positions[0] < MOST_FINE * gap else 4)
     return Lattice(np.round((positions - positions[0]) / step).astype(int), step)

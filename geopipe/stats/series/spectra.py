@@ -6,15 +6,18 @@ import numpy as np
 import scipy  # which loads `linalg` and `fft` only once they are used
 from scipy import special
 
-from geopipe.stats import Array
+from geopipe.stats import Array, Undefined
 from geopipe.stats.series import lattice
 from geopipe.stats.series.noise import trend_basis
 
 TAPERS, HALF_BAND = 3, 2  # more tapers cost power against a narrow peak
 LEAST_CYCLES = 2  # in the record, of the longest period
-MOST_FREQUENCIES_PER_ROW = 2  # where the rows come in tight bunches
-MOST_POINTS = 500_000  # of the lattice under uneven rows, unless their mean gap needs more
-LEAST_ECHO = 0.01  # of a peak's power
+LEAST_RESOLVED = 5  # cycles in the record, of the shortest period
+MOST_GAPS_PER_ROW = 4  # where the median gap is far below the mean, it would set too many frequencies
+MOST_PADDED = 20_000  # rows, for which the frequencies are set closer
+BARELY_REMOVED = 0.1  # the power of a smooth curve, over that of its residuals
+LEAKAGE = 0.5  # of a peak's power, one cycle per record away from it
+LEAST_ECHO, FULL_ECHO = 0.01, 0.9  # of a peak's power
 CHANCE_ECHO = 10  # over the number of rows: more than random spacing gives
 
 
@@ -34,19 +37,43 @@ class Spectra:
         even = lattice.even(positions)
         self.is_even = even is not None and even.length == n
         self.mean_gap = extent / (n - 1)
-        least_gap = max(self.mean_gap / (2 * MOST_FREQUENCIES_PER_ROW), extent * lattice.POINTS_PER_GAP / MOST_POINTS)
-        gap = even.step if even else max(float(np.median(np.diff(positions))), min(least_gap, self.mean_gap))
+        least_gap = self.mean_gap / min(MOST_GAPS_PER_ROW, max(1, lattice.MOST_FINE / n))
+        gap = even.step if even else max(float(np.median(np.diff(positions))), least_gap)
         self.lattice = even or lattice.fine(positions, gap)
         self.length = extent + gap
         self.tapers = slepian_tapers(n) if self.is_even else np.full((1, n), n**-0.5)
         self.half_band = (HALF_BAND if self.is_even else 1) / self.length  # closer frequencies are not told apart
         self.basis = trend_basis(positions, detrend)
-        self.size = 2 * scipy.fft.next_fast_len(int(self.lattice.length * (1 if self.is_even else 1.5)), real=True)
-        lowest = 1 / (self.size * self.lattice.step)
-        self._kept = slice(int(LEAST_CYCLES / self.length / lowest + 1e-6), int(0.5 / gap / lowest + 1e-6) + 1)
-        self.frequencies = lowest * np.arange(self._kept.start, self._kept.stop)
-        doubled = np.bincount(2 * self.lattice.points % self.size, minlength=self.size)
-        self._imbalance = scipy.fft.rfft(doubled)[self._kept] / n  # between the sine and the cosine, at these rows
+        padding = 1 if self.is_even or n > MOST_PADDED else 1.5
+        self.size = 2 * scipy.fft.next_fast_len(int(padding * self.lattice.length), real=True)
+        self._window = scipy.fft.fft(np.bincount(self.lattice.points, minlength=self.size)) / n
+        self._keep(self._searched(gap))
+
+    def _keep(self, kept: slice) -> None:
+        self._kept, places = kept, np.arange(kept.start, kept.stop)
+        self.frequencies = places / (self.size * self.lattice.step)
+        self._imbalance = self._window[2 * places % self.size]  # between the sine and the cosine, at these rows
+
+    def _searched(self, gap: float) -> slice:
+        """The places of the frequencies in a transform. They end where bunched rows would only repeat lower ones."""
+        circle = self.size * self.lattice.step
+        resolution, last = circle / self.length, int(circle / (2 * gap) + 1e-6)
+        start = int(resolution / 2) + 1
+        repeats = start + np.flatnonzero(np.abs(self._window[start : min(2 * last, self.size // 2)]) ** 2 > FULL_ECHO)
+        last = min(last, int(repeats[0]) // 2) if len(repeats) else last
+        if last < LEAST_RESOLVED * resolution:
+            raise Undefined(
+                "The rows lie in a few tight bunches, so no period can be told from its echoes. Pick one bunch with "
+                "`where`, and check that no position was mistyped."
+            )
+        return slice(int(LEAST_CYCLES * resolution + 1e-6), last + 1)
+
+    def pass_over_removed(self, removed: Array, left: Array) -> None:
+        """Leaves out the long periods that went with a smooth curve, since the edge of that hole passes for a peak."""
+        gone, kept = self.of(np.array([removed, left]))
+        first = int(np.argmax(gone < BARELY_REMOVED * kept))
+        if first < len(gone) / 2:
+            self._keep(slice(self._kept.start + first, self._kept.stop))
 
     def _transform(self, rows: Array) -> Array:
         return np.asarray(scipy.fft.rfft(self.lattice.spread(rows, self.size))[:, self._kept])
@@ -69,12 +96,16 @@ class Spectra:
         """A mask of the frequencies that cannot be told from this one."""
         return np.asarray(np.abs(self.frequencies - frequency) <= 1.001 * self.half_band)
 
+    def skirt(self, frequency: float, power: Array) -> Array:
+        """About the most power that a peak at this frequency leaks to each of the others."""
+        apart = np.abs(self.frequencies - frequency) * self.length
+        return np.asarray(LEAKAGE * power[self.near(frequency)].max() / np.maximum(apart, 1) ** 2)
+
     def echoes(self, is_peak: Array) -> Array:
         """A mask of the frequencies at which a pattern in the spacing repeats these, or a slow drift."""
         n, peaks = len(self.basis), np.zeros(self.size)
-        window = np.abs(scipy.fft.fft(np.bincount(self.lattice.points, minlength=self.size)) / n) ** 2
         peaks[: self._kept.start], peaks[self._kept] = 1, is_peak
-        strong = scipy.fft.rfft(window > max(LEAST_ECHO, CHANCE_ECHO / n))
+        strong = scipy.fft.rfft(np.abs(self._window) ** 2 > max(LEAST_ECHO, CHANCE_ECHO / n))
         reached = scipy.fft.irfft(strong * scipy.fft.rfft(peaks + np.roll(peaks[::-1], 1)))
         return np.asarray(reached[self._kept] > 0.5)
 

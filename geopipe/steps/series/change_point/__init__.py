@@ -23,9 +23,10 @@ class ChangePoint(Step):
 
     heading = "Change point"
     methodology = (
-        "A change point is the least-squares split of the series. Its likelihood ratio, with exponential memory plus "
-        "white noise fitted afresh with the step and without it (Patterson and Thompson 1971), was tested against "
-        "series simulated without a step (Besag and Clifford 1991). Intervals are from series simulated with it."
+        "A change point is the least-squares split of the series. Its likelihood ratio, with exponential memory "
+        "plus white noise fitted afresh with the step and without it (Patterson and Thompson 1971), was tested "
+        "against series simulated without a step (Besag and Clifford 1991); the split also had to beat those of the "
+        "shuffled values. Intervals are from series simulated with it."
     )
     references = (bibliography.PATTERSON_1971, citations.BESAG_1991)
     gives = {

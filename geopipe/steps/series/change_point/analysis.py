@@ -15,6 +15,7 @@ from geopipe.stats.series import change
 from geopipe.stats.series.change import Change
 from geopipe.stats.series.trials import Trials
 from geopipe.steps import Answer, Check, Result, Test
+from geopipe.steps.kit import substitutes
 from geopipe.steps.series.shared.record import Record, as_extreme
 
 # What the rows on the side that a reader starts from are called, and then the others.
@@ -39,8 +40,10 @@ def analyse(record: Record, trials: Trials) -> Result:
     test = Test("Likelihood ratio of the best step", null, "its level changes", found.p, "LR", found.ratio)
     result = Result(step.finding(), values, column.title, test, [step.check()], answer=step.answer())
     result.claims, result.detail, result.figures = step.claims(), step.detail(), {"step": step.figure}
+    if column.imputed is not None and (link := substitutes.link(data, column, [record.ruler.order])):
+        result.checks.append(link.check)
     is_after = (np.arange(len(series)) >= found.split).astype(float)
-    result.allowance = record.interpolated(column) or record.allowance([column], is_after)
+    result.allowance = record.not_measured(column) or record.allowance([column], is_after)
     return result
 
 
@@ -105,7 +108,7 @@ class Split:
 
     def answer(self) -> Answer:
         title, ruler = self._title, self.record.ruler
-        ends = lineage.to_original(self.column, self.means)
+        ends = lineage.to_original(self.column, self.means)  # phi turns the direction round
         rises = (ends[1] - ends[0]) * self._reading > 0
         unproven, estimate = f"No step in {title} is shown", f"the best split is {self._place}, {self._levels()}"
         if not self.found.beats_trend:
@@ -140,7 +143,7 @@ class Split:
         return wording.paragraph(
             f"This test asks more than a t-test of the two sides does, because {why}: the t-test found a step in "
             f"{wording.percent(found.plain_alarms, 2)} of simulations that had none.",
-            f"A step as clear as this one arose in {as_extreme(found.p, len(found.null), 'series')}.",
+            f"A step as clear as this one arose in {as_extreme(found.p, found.runs, 'series')}.",
             self.record.averaging,
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column
-from geopipe.stats.series import lags, lattice
+from geopipe.stats.series import bins, lags, lattice
 from geopipe.stats.series.lags import Lags
 from geopipe.stats.series.lattice import Lattice
 from geopipe.stats.series.trials import Trials
@@ -46,11 +46,8 @@ def _even(record: Record) -> Lattice:
     if even := lattice.even(record.positions):
         return even
     gaps = np.diff(record.positions)
-    wide = float(np.quantile(gaps, 0.95))
-    power = 10 ** math.floor(math.log10(wide))
-    step = wording.exact(next(size * power for size in (1, 2, 5, 10) if size * power >= wide))
-    if record.ruler.order.scale == "time" and 20 < wide < 50:
-        step = "month"
+    width = bins.filling(record.positions)
+    step = "month" if record.ruler.order.scale == "time" and 20 <= width <= 50 else wording.exact(width)
     raise Refusal(
         f"Lags need evenly spaced rows, but the gaps along '{record.ruler.order.name}' run from "
         f"{record.ruler.length(float(gaps.min()))} to {record.ruler.length(float(gaps.max()))}. Use `resample` first; "

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from geopipe import wording
-from geopipe.dataset import rules, selectors
+from geopipe.dataset import lineage, rules, selectors
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.stats.dependence import reml
@@ -23,6 +23,7 @@ from geopipe.steps.kit.results import Allowance
 from geopipe.steps.kit.structure import SPREAD_THIN
 from geopipe.steps.series.shared.ruler import Ruler
 
+RESIDUAL = "_residual"  # ends the name of the column that `smooth` adds beside its curve
 UNITS_GAIN = 10.0  # of deviance, for sampling units to differ beyond doubt
 
 
@@ -114,8 +115,23 @@ class Record:
         residuals = values[kept] - basis @ (basis.T @ values[kept])
         return reml.fit([units, order], basis, residuals).gain - reml.fit([order], basis, residuals).gain
 
-    def interpolated(self, column: Column) -> Allowance | None:
-        """Withholds the decision on a column that has far fewer measurements than positions."""
+    def curve_and_residuals(self, column: Column) -> tuple[Column, Column] | None:
+        """The two columns that `smooth` added, in these rows, if this is one of them or a rescaling of one."""
+        root, columns = lineage.root(column), self.data.whole.columns
+        name = root.name.removesuffix(RESIDUAL)
+        curve, residuals = columns.get(name), columns.get(name + RESIDUAL)
+        if curve is None or residuals is None or not root.added_by or curve.added_by != residuals.added_by:
+            return None
+        return curve.take(self.data.positions), residuals.take(self.data.positions)
+
+    def not_measured(self, column: Column) -> Allowance | None:
+        """Withholds the decision on a smooth curve, or on a column with far fewer measurements than positions."""
+        if (pair := self.curve_and_residuals(column)) and lineage.root(column).name == pair[0].name:
+            return dependence.withholding(
+                f"{column.title} is a fitted curve, not a series of measurements",
+                "the smoothing, which makes waves of any noise, has shaped it as much as the data have",
+                "Run the step on the measured column.",
+            )
         count = self.data.structure.measurements(column)
         is_thin = count < SPREAD_THIN * len(self.positions) and not self.independent
         return dependence.interpolated(column, count, self.data.n) if is_thin else None

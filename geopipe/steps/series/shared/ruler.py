@@ -13,7 +13,7 @@ from geopipe.dataset import candidates, units
 from geopipe.dataset.column import Column, as_dates
 
 DURATIONS = {"ka": "kyr", "Ma": "Myr", "Ga": "Gyr"}  # a span of time is not an age
-CALENDAR = ("year", "month", "week", "day", "hour")
+CALENDAR = ("year", "month", "week", "day", "hour", "minute")
 AGES = {"age", "ago", "bp", "yrbp", "before", "ka", "ma", "ga"}
 DEPTHS = {"depth", "dept", "mbsf", "mcd"}
 MONTH = units.YEAR / 12
@@ -82,12 +82,15 @@ class Ruler:
         if self.order.scale == "time":
             return f"around {self.mark(value, gap)}"
         text = wording.with_unit(self.mark(value, gap), self.order.unit)
-        return f"at {text}" if self.order.unit and self.sense == "older" else f"at {self.order.title} {text}"
+        if self.order.unit and self.sense == "older":
+            return f"at {text}"
+        return f"at {self.order.title} {'= ' if self.sense == 'unknown' else ''}{text}"
 
 
 def _short(value: float) -> str:
     """To three digits, unless it was typed with fewer."""
-    return wording.exact(value) if math.isclose(value, float(f"{value:.3g}")) else wording.number(value)
+    rounded = float(f"{value:.3g}")
+    return wording.exact(rounded) if math.isclose(value, rounded, rel_tol=1e-6) else wording.number(value)
 
 
 def _in_calendar_units(days: float) -> tuple[float, str]:
@@ -95,4 +98,6 @@ def _in_calendar_units(days: float) -> tuple[float, str]:
         return days / units.YEAR, "years"
     if (months := round(days / MONTH)) and abs(days / MONTH / months - 1) < 0.005:
         return months, "months"
-    return (24 * days, "hours") if 0 < days < 1.9 else (days, "days")
+    if days > 1.9 or math.isclose(days, 1, rel_tol=1e-6):
+        return days, "days"
+    return (24 * days, "hours") if 24 * days > 0.999 else (1440 * days, "minutes")

@@ -12,7 +12,7 @@ from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import Figure, Layer, Panel
 from geopipe.stats.series.lowess import lowess, window
 from geopipe.steps import Inputs, Refusal, Result
-from geopipe.steps.series.shared.record import order_of
+from geopipe.steps.series.shared.record import RESIDUAL, order_of
 
 LEAST_WINDOW = 4  # rows; the farthest has no weight, so with fewer the curve only joins the points
 MOST_PANELS, MOST_CURVES = 6, 30
@@ -58,10 +58,10 @@ def _refuse_narrow(column: Column, n: int, span: float) -> None:
 def _columns(data: Inputs, column: Column, curve: Array) -> list[Column]:
     scale = "ratio" if column.scale == "count" else column.scale
     return [
-        data.new_column(name, values, label=f"{column.title}, {word}", unit=unit, scale=own, imputed=column.imputed)
+        data.new_column(name, values, label=f"{word} {column.title}", unit=unit, scale=own, imputed=column.imputed)
         for name, values, word, unit, own in (
-            (column.name, curve, "smoothed", column.unit, scale),
-            (f"{column.name}_residual", column.values - curve, "residual", column.difference_unit, "interval"),
+            (column.name, curve, "Smoothed", column.unit, scale),
+            (f"{column.name}{RESIDUAL}", column.values - curve, "Residual", column.difference_unit, "interval"),
         )
     ]
 

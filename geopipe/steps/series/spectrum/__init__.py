@@ -29,7 +29,7 @@ class Spectrum(Step):
 
     Even rows get a multitaper spectrum (3 tapers), and any others the Lomb-Scargle periodogram, so nothing is
     interpolated. Periods run from twice the usual gap to half the record, and along dates they are in days. Rows at one
-    position are averaged.
+    position are averaged. In the residuals of `smooth`, the long periods that it took out are not searched.
 
     The noise is white noise plus fading memory, fitted with the peaks cut down. p allows for the search over all
     periods, so its threshold is higher than the usual 95% curve, which noise crosses somewhere in most series.

@@ -27,6 +27,8 @@ LOPSIDED = 0.7  # of the rows, in one half of the record
 def analyse(record: Record, detrend: bool, periods: dict[str, float], trials: Trials) -> Result:
     data, column = record.data, record.data.column()
     spectra = Spectra(record.positions, detrend)
+    if (pair := record.curve_and_residuals(column)) and np.ptp(pair[0].values) and np.ptp(pair[1].values):
+        spectra.pass_over_removed(*map(record.values, pair))
     _refuse_out_of_reach(record, spectra, periods.values())
     search = cycles.Search(spectra, record.positions, record.values(column), record.independent)
     found = cycles.find(search, list(periods.values()), data.alpha, trials)
@@ -47,7 +49,7 @@ def analyse(record: Record, detrend: bool, periods: dict[str, float], trials: Tr
     test = Test(name, f"{column.title} is {words.noise}", "it has a cycle", top.p, "power/noise", top.ratio)
     result = Result(words.finding(), values, column.title, test, [_unfiltered(found)], answer=words.answer())
     result.claims, result.detail = words.claims(), words.detail(spectra, detrend)
-    result.allowance = allowance = record.interpolated(column) or record.allowance([column])
+    result.allowance = allowance = record.not_measured(column) or record.allowance([column])
     if allowance.withheld:
         found = replace(found, peaks=[])
     result.tables = _tables(record, column, found, spectra)
@@ -75,8 +77,9 @@ def _refuse_out_of_reach(record: Record, spectra: Spectra, periods: Iterable[flo
         if not 0.99 * shortest <= period <= 1.01 * longest:
             raise Refusal(
                 f"These rows can show periods from {wording.number(shortest)} (twice their usual gap) to "
-                f"{wording.number(longest)} (half the record), but not {wording.exact(period)}. Give it in "
-                f"{record.ruler.unit or 'the unit of the order'}, or leave it out.",
+                f"{wording.number(longest)} (half the record, or what smoothing left), but not "
+                f"{wording.exact(period)}. Give it in {record.ruler.unit or 'the unit of the order'}, or leave it "
+                "out.",
                 "periods",
             )
 
