@@ -85,7 +85,7 @@ def lettered(text: str) -> tuple[str, bool]:
 
 def _in_math(text: str) -> str:
     """Braces keep a sign from being spaced as an operator."""
-    safe = re.sub(r"[$%_{}]", r"\\\g<0>", re.sub(r"[\\\"`]", "", text).replace("'", "’").replace("#", "♯"))
+    safe = re.sub(r"[$%_{}]", r"\\\g<0>", re.sub(r"[\\\"`^~]", "", text).replace("'", "’").replace("#", "♯"))
     return re.sub(r"[-+,.;:=<>]", r"{\g<0>}", safe)
 
 

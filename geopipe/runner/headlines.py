@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice, product
 
@@ -10,6 +11,7 @@ from geopipe.runner.outcome import Outcome
 from geopipe.steps.kit.answer import Answer
 
 MOST_SIZES = 6
+MOST_SPELT_OUT = 3  # levels; more are counted
 
 
 def of_step(outcome: Outcome) -> str:
@@ -18,11 +20,16 @@ def of_step(outcome: Outcome) -> str:
     by_level = outcome.groups and not outcome.summed_up
     choices = _of_levels(outcome) if by_level else _of_one(outcome)
     for said, caution in choices:
-        if _length(headline := wording.paragraph(opening, said, caution)) <= limits.HEADLINE_WORDS:
+        if _length(headline := wording.paragraph(opening, _opened(said), caution)) <= limits.HEADLINE_WORDS:
             return headline
     # Only very long names, or a plugin's long finding, come to this.
-    kept = wording.paragraph(opening, said).split(" ")[: max(limits.HEADLINE_WORDS - _length(caution), 1)]
+    kept = wording.paragraph(opening, _opened(said)).split(" ")[: max(limits.HEADLINE_WORDS - _length(caution), 1)]
     return wording.paragraph(f"{' '.join(kept)}…", caution)
+
+
+def _opened(text: str) -> str:
+    """With a capital, unless it starts with a short word or a symbol, such as pH or ln."""
+    return wording.capitalised(text) if re.match(r"[a-z]{4,} ", text) else text
 
 
 def _length(text: str) -> int:
@@ -95,6 +102,11 @@ def _of_levels(outcome: Outcome) -> Iterator[tuple[str, str]]:
     if len(done) > 1 and len(alike) == 1 and not found:
         every = f"either of the {noun}" if len(done) == 2 else f"any of the {len(done):,} {noun}"
         yield f"{next(iter(alike))} in {every}.", f"A check fails in {len(doubted):,}." if doubted else ""
+    if "" not in alike and len(done) <= MOST_SPELT_OUT:
+        claims = [
+            f"{claim} where {outcome.by} is {wording.listing(names, last='or')}." for claim, names in alike.items()
+        ]
+        yield wording.paragraph(*claims), f"A check fails in {wording.listing(doubted)}." if doubted else ""
     if "" not in alike:
         # The names of the levels in which nothing is shown are the first to go.
         for most, of_others in ((6, 6), (6, 0), (3, 0), (0, 0)):
