@@ -26,6 +26,7 @@ from geopipe.steps.monitoring.threshold.limits import Limits
 from geopipe.steps.monitoring.threshold.probability_plot import probability_plot
 
 MOST_WORDED = 3
+LEAST_WORTH = 3  # in independent rows. With fewer, a tolerance limit can run to dozens of powers of ten
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Rules:
         if fitted:
             result.checks = [self._distribution(fitted), *_detections(fitted)]
             result.allowance = _allowance(fitted)
+            if alike := [limits.column.title for limits in fitted if limits.is_too_alike]:
+                result.detail = f"The samples are too alike to set a tolerance limit for {wording.listing(alike, 4)}."
             result.figures = {"probability": lambda: probability_plot(fitted, self.log)}
         result.finding = self._finding(data, found, fits=bool(fitted) and result.checks[0].passed)
         result.answer, result.kept = _answer(found), found
@@ -74,7 +77,8 @@ class Rules:
         # Going to logarithms and back must not put a fence a hair under the tied values that it equals.
         limits.mad_limit, limits.fence = (float(f"{back(at):.14g}") for at in (background.mad_limit, background.fence))
         worth, limits.allowance = worth_of(data.structure.of(whole), scaled)
-        if limits.allowance.withheld:
+        limits.is_too_alike = 0 < (limits.allowance.rows or 0) < LEAST_WORTH
+        if limits.allowance.withheld or limits.is_too_alike:
             return limits
         limits.tolerance_limit = float(back(background.tolerance_limit(self.coverage, data.alpha, worth)))
         if not limits.allowance.rows:
@@ -190,7 +194,7 @@ def _allowance(fitted: list[Limits]) -> Allowance:
     if withheld and (check := found[withheld[0]].check):
         return Allowance(replace(check, opinion=f"No tolerance limit is given for {wording.listing(withheld, 4)}."))
     title = min(found, key=lambda title: found[title].rows or math.inf)
-    if len(found) > 1 and found[title].rows:
+    if len(found) > 1 and found[title].rows and not all(limits.is_too_alike for limits in fitted):
         sentence = f"The tolerance limits allow for dependence between rows, which is strongest in {title}."
         return replace(found[title], sentence=sentence, values={})
     return replace(found[title], values={})

@@ -23,6 +23,7 @@ class Limits:
     ranked_limit: float | None = None
     scaled: Array | None = None  # the values on the chosen scale, with stand-ins; None if nothing could be fitted
     allowance: Allowance | None = None
+    is_too_alike: bool = False  # its rows are worth too few for a tolerance limit
 
     @property
     def censored(self) -> int:
