@@ -1,11 +1,13 @@
-"""Every step and every file format, through the command line and through geopipe.run(), at growing sizes.
+"""Every step, structure and format, through the command line and through geopipe.run(), at growing sizes.
 
 A cell gives the command's seconds, the seconds of geopipe.run() in a warm process, the command's peak memory in MiB,
 and the size of report.html in kB.
 """
 
 import argparse
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import lasio
@@ -20,6 +22,11 @@ from geopipe.recipe import registry
 
 WIDE_ROWS, WIDE_COLUMNS = 1_000, 500
 MOST_ROWS_IN_A_SHEET = 100_000  # writing more takes minutes
+STRUCTURES = {
+    "nested_in": {"nested_in": "site"},
+    "order": {"order": "position"},
+    "coordinates": {"coordinates": ["depth", "azimuth"]},
+}
 
 
 def _las(table, path):
@@ -27,6 +34,16 @@ def _las(table, path):
     for name, values in table.select_dtypes("number").items():
         log.append_curve(name, values.to_numpy())
     log.write(str(path))
+
+
+def _sqlite(table, path):
+    with closing(sqlite3.connect(path)) as database:
+        table.to_sql("samples", database, index=False, if_exists="replace")
+
+
+def _geopackage(table, path):
+    recipe = {"data": {"coordinates": ["MgO", "CaO"]}, "steps": [{"type": "export", "format": "gpkg"}]}
+    path.write_bytes(geopipe.run(recipe, table, formats=()).files["tables/export.gpkg"])
 
 
 WRITERS = {
@@ -39,24 +56,30 @@ WRITERS = {
     ),
     "parquet": lambda table, path: table.to_parquet(path),
     "json": lambda table, path: table.to_json(path, orient="records"),
+    "jsonl": lambda table, path: table.to_json(path, orient="records", lines=True),
+    "csv.gz": lambda table, path: table.to_csv(path, index=False, compression={"method": "gzip", "compresslevel": 1}),
+    "sqlite": _sqlite,
+    "gpkg": _geopackage,
 }
 
 
-def measure(recipe, folder):
+def measure(recipe, folder, formats=()):
+    formats = ["html", *(formats or ["md"])]
     path, out = folder / "recipe.yaml", folder / "out"
     path.write_text(yaml.safe_dump(recipe), encoding="utf-8")
-    elapsed, memory = gauged(GEOPIPE, "run", path, "--no-cache", "-o", out)
-    in_process, _ = timed(lambda: geopipe.run(path))
+    elapsed, memory = gauged(GEOPIPE, "run", path, "--no-cache", "-o", out, "--format", ",".join(formats))
+    in_process, _ = timed(lambda: geopipe.run(path, formats=formats))
     return f"{elapsed:.1f} / {in_process:.2f} / {memory:.0f} / {(out / 'report.html').stat().st_size / 1000:.0f}"
 
 
 def step_recipe(name, call, file, many):
     call = {key: value for key, value in call.items() if key != "most"}
+    earlier = call.pop("after", [])
     extra = call.pop("data") if isinstance(call.get("data"), dict) else {}
     other = {"MANY": "parts", "OTHER": f"other-{file}"}
     step = {key: other.get(value, value) if isinstance(value, str) else value for key, value in call.items()}
     data = {"path": file, "id": "sample", "compositions": {"parts": [many]}} | extra
-    return {"data": data, "steps": [{"type": name} | step]}
+    return {"data": data, "steps": [*earlier, {"type": name} | step]}
 
 
 def sweep_steps(names, frames, folder):
@@ -79,6 +102,25 @@ def sweep_steps(names, frames, folder):
         row(f"`{name}`", *cells)
 
 
+def sweep_structures(names, frames, folder):
+    """One line, with the rows related in each way."""
+    header("Structure", *frames)
+    for name, source in STRUCTURES.items():
+        if not names or name in names:
+            call = {"x": "La_ppm", "y": "Yb_ppm", "data": source}
+            recipes = (step_recipe("regression", call, f"{label}.csv", "SiO2..P2O5") for label in frames)
+            row(f"`{name}`", *(measure(recipe, folder) for recipe in recipes))
+
+
+def sweep_reports(names, frames, folder):
+    header("Report", *frames)
+    for form in ("pdf", "docx"):
+        if not names or form in names:
+            call = {"x": "depth", "y": "SiO2", "color": "rock"}
+            recipes = (step_recipe("regression", call, f"{label}.csv", "SiO2..P2O5") for label in frames)
+            row(form, *(measure(recipe, folder, [form]) for recipe in recipes))
+
+
 def sweep_formats(names, frames, folder):
     header("Format", *frames)
     for suffix, write in WRITERS.items():
@@ -97,7 +139,7 @@ def sweep_formats(names, frames, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="steps or formats; default: all")
+    parser.add_argument("names", nargs="*", help="steps, structures or formats; default: all")
     parser.add_argument("--rows", nargs="+", type=int, default=[1_000, 10_000, 100_000, 1_000_000])
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
@@ -106,4 +148,6 @@ if __name__ == "__main__":
     geopipe.run(HERE.parent / "recipes/estuary-mud.yaml")  # loads the libraries
     with tempfile.TemporaryDirectory() as scratch:
         sweep_steps(given.names, generated, Path(scratch))
+        sweep_structures(given.names, generated, Path(scratch))
+        sweep_reports(given.names, generated, Path(scratch))
         sweep_formats(given.names, generated, Path(scratch))

@@ -1,5 +1,5 @@
 # How the sweep calls each step. `columns: MANY` is the nine oxides, or 500 columns in the wide table.
-# `most` is the largest table that it is given, and `data` adds to the source.
+# `most` is the largest table that it is given, `data` adds to the source, and `after` lists steps that run first.
 log: {columns: MANY}
 phi: {columns: depth}
 convert: {columns: La_ppm, to: ppb}
@@ -66,6 +66,14 @@ compliance: {column: Au, standard: 2}
 threshold: {columns: [Au, La_ppm, Sm_ppm, Yb_ppm]}
 precision: {columns: [Sm_ppm, Yb_ppm]}
 piper: {ca: CaO, mg: MgO, na: Na2O, k: K2O, cl: La_ppm, so4: Sm_ppm, hco3: Yb_ppm}
+map: {column: La_ppm, classes: percentiles, data: {coordinates: [depth, azimuth]}}
+variogram: {column: SiO2, data: {coordinates: [depth, azimuth]}, most: 10000}
+kriging: {column: SiO2, exceed: 55, data: {coordinates: [depth, azimuth]}}
+resample: {columns: MANY, step: 10, data: {order: position}}
+smooth: {columns: [SiO2, MgO], data: {order: position}}
+spectrum: {column: SiO2, data: {order: position}}
+change_point: {column: SiO2, data: {order: position}}
+cross_correlation: {columns: [SiO2, La_ppm], max_lag: 50, data: {order: position}}
 grain_size: {columns: SiO2..P2O5, sizes: [2000, 1000, 500, 250, 125, 63, 16, 4, 0]}
 composite: {hole: rock, top: position, base: base, columns: MANY, length: 5}
 weighted_mean: {column: depth, error: plunge}
@@ -75,3 +83,4 @@ scatter: {x: depth, y: [SiO2, MgO], color: rock}
 histogram: {columns: MANY}
 boxplot: {columns: MANY, group: rock}
 pairs: {columns: [depth, SiO2, MgO, La_ppm], color: rock}
+panels: {of: [a, b], after: [{id: a, type: scatter, x: depth, y: SiO2}, {id: b, type: histogram, columns: MgO}]}

@@ -109,6 +109,12 @@ def distinct(texts: Iterable[str]) -> list[str]:
     return list(firsts.values())
 
 
+def in_name(name: str) -> re.Match[str] | None:
+    """Of a name that ends in a known unit, as `depth_ft` and `Age (ka)` do: its `stem`, and its `unit`."""
+    match = re.fullmatch(r"(?P<stem>.+?)[ _(\[]+(?P<unit>[^ _(\[)\]]+)[)\]]?", name) if len(name) < 200 else None
+    return match if match and known(match["unit"]) else None
+
+
 def is_concentration(name: str, unit: str | None) -> bool:
     if unit:
         return canonical(unit) in CONCENTRATIONS

@@ -22,7 +22,7 @@ LONGEST_COMMENT = 40_000
 
 
 def section(record: FinishedRun, results: dict[str, Any], artifacts: Artifacts) -> dict[str, Any] | None:
-    readings = record.readings
+    readings = list({(r.name, r.sha256, r.how): r for r in record.readings}.values())  # two steps may read one file
     if not readings:
         return None
     tables = [_files(readings), _columns(record, results), _ledger(record), _set_aside(readings)]

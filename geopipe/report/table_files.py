@@ -18,6 +18,7 @@ from geopipe.report.text import spreadsheet_safe
 from geopipe.steps.kit.results import Table
 
 NEEDS_CARE = re.compile(r'[",\n\r]|^[\s=+\-@]')
+PLAIN_LINES = re.compile(r"(?:\w[\w ./+-]*+\n?)*+")
 BLOCK_ROWS = 50_000
 FIRST_SERIAL = datetime(1900, 3, 1)  # Excel has no earlier dates that other programs agree on
 
@@ -48,11 +49,18 @@ def _field(cell: Any) -> str:
     return repr(float(cell)).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
+def _fields(cells: Any) -> list[str]:
+    """A stretch of plain words, such as specimens' names, is looked over at once."""
+    joined = "\n".join(cells) if isinstance(cells, list) and set(map(type, cells)) == {str} else ""
+    is_plain = joined.count("\n") == len(cells) - 1 and PLAIN_LINES.fullmatch(joined)
+    return list(cells) if joined and is_plain else list(map(_field, cells))
+
+
 def _escaped(column: Column) -> Column:
     """Each distinct text is made safe once, rather than each cell."""
 
     def escape(labels: Labels | None) -> Labels | None:
-        return labels and Labels(labels.codes, np.array(list(map(_field, labels.names.tolist())), dtype=TEXT))
+        return labels and Labels(labels.codes, np.array(_fields(labels.names.tolist()), dtype=TEXT))
 
     return column.but(labels=escape(column.labels), stray=escape(column.stray))
 
@@ -77,7 +85,7 @@ def _csv(table: Table) -> bytes:
         if len(floats) == len(columns) > 1:
             blocks.append(_lines_of_floats([cells[rows] for cells in floats]))
             continue
-        fields = [c.take(rows).texts() if isinstance(c, Column) else list(map(_field, c[rows])) for c in columns]
+        fields = [c.take(rows).texts() if isinstance(c, Column) else _fields(c[rows]) for c in columns]
         lines = map(",".join, zip(*fields, strict=True)) if len(fields) > 1 else (cell or '""' for cell in fields[0])
         blocks.append("\n".join(lines).encode(errors="replace"))
     text = b"\n".join([*blocks, b""])

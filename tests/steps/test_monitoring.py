@@ -221,3 +221,12 @@ def test_a_sum_of_substitutes_whose_limits_fall_gets_no_decision():
     steps = {"type": "replace_censored", "columns": ["b", "c"]}, {"type": "derive", "name": "a", "formula": "b + c"}
     values = last("t,b,c\n" + "\n".join([*rows, "24,0.6,0.7"]), *steps, TREND, source=ALONG_T)["values"]
     assert (values["withheld"], values["direction"], values["p"]) == ("replaced", "none", None)
+
+
+def test_rows_that_are_worth_under_three_give_no_tolerance_limit():
+    walk = np.exp(np.cumsum(np.random.default_rng(3).normal(0, 0.1, 200)) + np.linspace(0, 3, 200))
+    step = last(
+        {"depth": np.arange(200), "Zn": walk}, {"type": "threshold", "columns": "Zn"}, source={"order": "depth"}
+    )
+    assert step["values"]["Zn"]["tolerance_limit"] is None
+    assert "too alike to set a tolerance limit" in step["conclusion"]

@@ -49,8 +49,8 @@ def test_the_main_pattern_names_both_ends():
 def test_a_trend_is_worded_along_the_measured_column_even_if_its_transform_falls():
     inverse = {"id": "inverse", "type": "derive", "name": "height", "formula": "-depth"}
     fit = {"type": "compositional_regression", "columns": ["sand", "silt", "clay"]}
-    assert last(LAKE, fit | {"x": "depth"})["headline"].startswith("clay rises and sand falls with depth")
-    assert last(LAKE, inverse, fit | {"x": "height"})["headline"].startswith("sand rises and clay falls with height")
+    assert last(LAKE, fit | {"x": "depth"})["headline"].startswith("Clay rises and sand falls with depth")
+    assert last(LAKE, inverse, fit | {"x": "height"})["headline"].startswith("Sand rises and clay falls with height")
 
 
 @pytest.mark.parametrize(

@@ -130,3 +130,13 @@ def test_phi_converts_known_units():
     steps = ({"type": "phi", "columns": "d"}, {"type": "describe", "columns": "phi_d"})
     values = last({"d": [250, 1000]}, *steps, source={"columns": {"d": {"unit": "µm"}}})["values"]["phi_d"]
     assert (values["mean"], values["original"]["mean"]) == pytest.approx((1, 500))
+
+
+def test_an_export_is_not_headed_with_a_unit_that_was_converted_away():
+    table = "Age (ka),depth_ft,Cu (ppm)\n1500,10,3\n2500,20,4\n"
+    steps = [
+        {"type": "convert", "columns": "Age (ka)", "to": "Ma"},
+        {"type": "convert", "columns": "depth_ft", "to": "m"},
+    ]
+    done = run(table, *steps, {"type": "export"}, source={"columns": {"depth_ft": {"unit": "ft"}}})
+    assert done.files["tables/export.csv"] == b"Age (Ma),depth_m,Cu (ppm)\n1.5,3.048,3\n2.5,6.096,4\n"

@@ -54,6 +54,7 @@ CLOPPER_1934 = (
     " binomial. Biometrika 26, 404–413."
 )
 COCHRAN_1954 = "Cochran, W. G. (1954). Some methods for strengthening the common χ² tests. Biometrics 10, 417–451."
+CRESSIE_1993 = "Cressie, N. A. C. (1993). Statistics for Spatial Data, revised edition. Wiley, New York."
 DUNN_1964 = "Dunn, O. J. (1964). Multiple comparisons using rank sums. Technometrics 6, 241–252."
 DUTILLEUL_1993 = (
     "Dutilleul, P. (1993). Modifying the t test for assessing the correlation between two spatial processes. "
@@ -212,6 +213,7 @@ MARTIN_FERNANDEZ_2015 = (
     "Martín-Fernández, J. A., Hron, K., Templ, M., Filzmoser, P. and Palarea-Albaladejo, J. (2015). "
     "Bayesian-multiplicative treatment of count zeros in compositional data sets. Statistical Modelling 15, 134–158."
 )
+MATHERON_1963 = "Matheron, G. (1963). Principles of geostatistics. Economic Geology 58, 1246–1266."
 MCDONOUGH_1995 = "McDonough, W. F. and Sun, S.-s. (1995). The composition of the Earth. Chemical Geology 120, 223–253."
 MULLNER_2013 = (
     "Müllner, D. (2013). fastcluster: fast hierarchical, agglomerative clustering routines for R and Python. Journal "

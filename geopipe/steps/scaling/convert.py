@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -84,5 +83,5 @@ def _label(column: Column) -> str:
     """Its label, without the old unit if its title ends in that, as `depth_ft` does."""
     from geopipe.dataset import units
 
-    match = re.fullmatch(r"(.+?)[ _(\[]+([^ _(\[)\]]+)[)\]]?", column.label or column.name)
-    return match[1] if match and units.factor(match[2], column.unit or "") == 1 else column.label
+    match = units.in_name(column.label or column.name)
+    return match["stem"] if match and units.factor(match["unit"], column.unit or "") == 1 else column.label

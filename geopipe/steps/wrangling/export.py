@@ -21,7 +21,7 @@ class Export(Step):
     """Write the table, with any added columns, to `tables/<id>.<format>` at full precision.
 
     A censored cell is written as `<0.01`, and a missing one is left empty. A column of units whose values were
-    converted gets "as received" after its name.
+    converted gets "as received" after its name, and `Age (ka)` converted to Ma is headed `Age (Ma)`.
 
     `geojson` and `gpkg` (a GeoPackage, which needs the extra `gis`) make a point of each row from `data.coordinates`.
     There a column with censored cells stays numeric, holding their limits, and `<name> flag` holds `<` or `>`. With
@@ -70,19 +70,37 @@ class Export(Step):
                     "format",
                 )
         outdated = _outdated_units(data.columns())
-        columns = {f"{c.name} as received" if c.name in outdated else c.name: c for c in data.columns()}
+        headings = _true_headings(data.columns())
+        columns = {
+            f"{c.name} as received" if c.name in outdated else headings.get(c.name, c.name): c for c in data.columns()
+        }
         size = f"{wording.count(data.n, 'row')} and {wording.count(len(columns), 'column')}"
         table, placing = Table("", "The exported table.", columns, format=self.format), ""
         if self.format in GIS_FORMATS:
             from geopipe.steps.space.shared.points import as_points
 
             table, placing = as_points(table, data)
-        renamed = (
+        renamed = [
             f"{converted.name} is in {converted.unit} throughout, so {name} is headed '{name} as received'."
             for name, converted in outdated.items()
-        )
+        ]
+        renamed += [f"{name} is headed '{heading}', the unit that it is now in." for name, heading in headings.items()]
         wrote = f"Wrote {size} to tables/{data.id}.{self.format}."
         return Result(wording.paragraph(wrote, placing, *renamed), tables=[table])
+
+
+def _true_headings(columns: list[Column]) -> dict[str, str]:
+    """By its name, a heading for each column whose name ends in a unit that it is no longer in."""
+    from geopipe.dataset import units
+
+    taken, headings = {column.name for column in columns}, {}
+    for column in columns:
+        match = units.in_name(column.name)
+        if match and column.unit and not column.added_by and units.factor(match["unit"], column.unit) not in (1, None):
+            heading = f"{column.name[: match.start('unit')]}{column.unit}{column.name[match.end('unit') :]}"
+            headings[column.name] = f"{heading} from {match['unit']}" if heading in taken else heading
+            taken.add(headings[column.name])
+    return headings
 
 
 def _outdated_units(columns: list[Column]) -> dict[str, Column]:

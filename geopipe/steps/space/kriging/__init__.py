@@ -9,7 +9,8 @@ from geopipe.errors import Key
 from geopipe.fields import Model
 from geopipe.sources.spec import OutlineFile
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step
-from geopipe.steps.space.shared import by_level, citations
+from geopipe.steps.kit import bibliography
+from geopipe.steps.space.shared import by_level
 from geopipe.steps.space.variogram import Shape
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Kriging(Step):
     methodology = (
         "Surfaces are by ordinary kriging (Cressie 1993), and were tested by predicting each sample from the others."
     )
-    references = (citations.CRESSIE_1993,)
+    references = (bibliography.CRESSIE_1993,)
     gives = {
         "predictions": "For each place in `at`: `value` and `variance`, on the kriged scale, and the `distance` to the "
         "nearest sample. Also `original` (the median, for a transformed column) and `probability` (with `exceed`).",

@@ -88,7 +88,7 @@ class Request:
         result.values["predictions"] = [dict(zip(found, row, strict=True)) for row in zip(*found.values(), strict=True)]
         reach = ndtri(1 - alpha / 2) * np.sqrt(estimates.variance)
         ends = np.sort(quantity.back(np.array([estimates.value - reach, estimates.value + reach])), axis=0)
-        x, y = ([wording.exact(value) for value in values] for values in zip(*self.at, strict=True))
+        x, y = ([wording.typed(value) for value in values] for values in zip(*self.at, strict=True))
         kind = "Median" if quantity.is_transformed else "Estimated"
         estimated = {
             f"{kind} {quantity.measured.heading}": found.get("original", estimates.value),

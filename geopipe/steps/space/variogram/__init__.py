@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step
-from geopipe.steps.space.shared import by_level, citations
+from geopipe.steps.kit import bibliography
+from geopipe.steps.space.shared import by_level
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
@@ -31,7 +32,7 @@ class Variogram(Step):
         "Variograms are Matheron's (1963) estimate in equal bins of distance, with a model fitted by least squares, "
         "each bin weighted by its pairs over the square of its distance."
     )
-    references = (citations.MATHERON_1963,)
+    references = (bibliography.MATHERON_1963,)
     gives = {
         "bins": "For each that holds a pair: `distance` (their mean), `pairs` and `gamma` (the semivariance).",
         "nugget": "The model's semivariance at the shortest distance.",
