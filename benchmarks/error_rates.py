@@ -102,6 +102,7 @@ TRIALS = {
     "skew: Welch's ANOVA of small groups": Trial(logs(core(32, 0, groups=4), 1.5), by_group("anova")),
     "clusters: one skewed cloud": Trial(logs(plain(100), 0.5), KMEANS, holds=in_gaps),
     "clusters: two groups 4 sd apart": Trial(plain(100, shift=4), KMEANS, {}, "power", in_gaps),
+    "distributions: Kolmogorov-Smirnov": Trial(plain(80), by_group("ks_test")),
     "limits: differ by group, ranks": Trial(TWO_LIMITS, RANKS),
     "limits: differ by group, logarithms": Trial(TWO_LIMITS, LOG + by_group("t_test", column="log_y")),
     "limits: differ by group, replaced": Trial(TWO_LIMITS, REPLACE + RANKS),

@@ -67,3 +67,9 @@ def test_every_bundled_file_is_credited_or_called_generated():
             assert re.sub(r"_\d+", "", file.stem) in generated
         else:
             assert file.name in published
+
+
+def test_the_gallery_shows_every_bundled_recipe():
+    pictures = re.findall(r'src="gallery/([^"]+)"', (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8"))
+    assert sorted(pictures) == sorted(path.name for path in (ROOT / "docs" / "gallery").glob("*.png"))
+    assert {name.partition(".")[0] for name in pictures} == {path.stem for path in RECIPES.glob("*.yaml")}

@@ -27,7 +27,7 @@ def letters(name: str) -> str:
 
 def errors_of(value: Column, columns: Sequence[Column]) -> Column | None:
     """The column of errors that repeats its name, else one that follows it."""
-    stem = letters(value.label or value.name)
+    stems = {letters(value.name), letters(value.title)}
     following = columns[columns.index(value) + 1 :][:1]
-    named = [column for column in columns if stem in letters(column.name)]
+    named = [column for column in columns if any(stem in letters(column.name) for stem in stems)]
     return next((column for column in (*named, *following) if is_error(column)), None)
