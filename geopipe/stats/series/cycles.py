@@ -94,7 +94,7 @@ class Search:
             return np.column_stack([ratios.max(axis=1), ratios[:, places]])
 
         def simulated(count: int) -> Array:
-            powers = self.spectra.of(sizes * self.kinds.simulate(mixture, count, trials.rng))
+            powers = self.spectra.of(sizes * self.kinds.simulate(mixture, count, trials.rng), simulated=True)
             ratios = powers / self.kinds.under(powers)
             troughs.append(_troughs(ratios))
             return highest_and_named(ratios)

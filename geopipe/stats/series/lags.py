@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,8 +20,9 @@ from geopipe.stats.series.trials import Trials, p_value, threshold
 from geopipe.stats.threads import one_thread
 
 CYCLE_CHANCE = 0.02  # that noise shows a peak as high somewhere
-MOST_CYCLES = 4
-NEARLY = 0.9
+MOST_CYCLES, LEAST_SHARE = 4, 0.005  # of the variance, for a cycle to bear on r
+LEAST_LEFT = 0.01  # of the standard deviation, for anomalies to be more than the error of the fit
+NEARLY = 0.9  # of the best |r|
 Imitator = Callable[[int, np.random.Generator], Array]  # gives that many rows
 
 
@@ -29,6 +30,7 @@ Imitator = Callable[[int, np.random.Generator], Array]  # gives that many rows
 class Lags:
     lags: Array  # in steps; positive where the second series' pattern lies further along
     r: Array
+    best: int  # the place of the largest |r|
     pairs: Array  # of values, at each lag
     p: float
     overall: float  # the |r| that unrelated series exceed at some lag with chance alpha
@@ -36,10 +38,7 @@ class Lags:
     pointwise_alarms: float  # the share of unrelated series that leave it
     runs: int
     periods: list[float]  # in steps, of the cycles that both series hold
-
-    @property
-    def best(self) -> int:
-        return int(np.nanargmax(np.abs(self.r)))
+    anomalies: Lags | None = None  # the same, with those cycles taken out
 
     @property
     def rival(self) -> int | None:
@@ -56,7 +55,8 @@ class _Series:
     def __init__(self, values: Array) -> None:
         self.lattice = Lattice(np.flatnonzero(~np.isnan(values)), 1)
         self.positions, present = self.lattice.points.astype(float), values[self.lattice.points]
-        self.values = (present - present.mean()) / present.std()
+        self.scale = float(present.std())
+        self.values = (present - present.mean()) / self.scale
 
     @cached_property
     def search(self) -> Search:
@@ -69,12 +69,19 @@ class _Series:
         ratios = power / self.search.kinds.under(power[None])[0] / seldom
         return np.asarray(np.interp(frequencies, spectra.frequencies, ratios, 0, 0))
 
+    def _basis(self, sloping: bool, cycles: Sequence[float]) -> Array:
+        angles = 2 * np.pi * np.outer(self.positions, cycles)
+        columns = [noise.trend_basis(self.positions, sloping), np.cos(angles), np.sin(angles)]
+        return np.asarray(scipy.linalg.orth(np.hstack(columns)))
+
+    def without(self, cycles: Sequence[float]) -> _Series:
+        basis, values = self._basis(False, cycles), np.full(self.lattice.length, np.nan)
+        values[self.lattice.points] = self.values - basis @ (basis.T @ self.values)
+        return _Series(values)
+
     def imitator(self, sloping: bool, cycles: Sequence[float], independent: bool) -> Imitator:
         """Imitations keep any trend and cycles. What is left is dealt out in the order of red noise, skew and all."""
-        angles = 2 * np.pi * np.outer(self.positions, cycles)
-        basis = scipy.linalg.orth(
-            np.hstack([noise.trend_basis(self.positions, sloping), np.cos(angles), np.sin(angles)])
-        )
+        basis = self._basis(sloping, cycles)
         kept = basis @ (basis.T @ self.values)
         residuals = np.sort(self.values - kept)
         scores = special.ndtri(ranks(self.values - kept)[0] / (len(kept) + 1))
@@ -96,8 +103,11 @@ def _shared_cycles(first: _Series, second: _Series) -> list[float]:
     frequencies = search.spectra.frequencies
     both = np.minimum(first.prominence(frequencies), second.prominence(frequencies))
     while both.max() > 1 and len(found) < MOST_CYCLES:
-        found.append(search.sinusoids.best(frequencies[search.spectra.near(frequencies[both.argmax()])], found))
-        both[np.abs(frequencies - found[-1]) <= 2 * search.spectra.half_band] = 0
+        frequency = search.sinusoids.best(frequencies[search.spectra.near(frequencies[both.argmax()])], found)
+        if search.sinusoids.size(frequency, found)[1] < LEAST_SHARE:
+            break
+        found.append(frequency)
+        both[np.abs(frequencies - frequency) <= 2 * search.spectra.half_band] = 0
     return found
 
 
@@ -105,7 +115,20 @@ def _shared_cycles(first: _Series, second: _Series) -> list[float]:
 def find(first: Array, second: Array, most: int, alpha: float, independent: bool, trials: Trials) -> Lags:
     """The series have a value or NaN at each point. r is that of R's `ccf`, with `na.pass`, for up to `most` steps."""
     pair = [_Series(values) for values in (first, second)]
-    lags, size = np.arange(-most, most + 1), scipy.fft.next_fast_len(len(first) + most, real=True)
+    cycles = [] if independent else _shared_cycles(*pair)
+    found = _tested(pair, cycles, most, alpha, independent, trials)
+    if not cycles:
+        return found
+    rest = [one.without(cycles) for one in pair]
+    is_left = all(one.scale > LEAST_LEFT for one in rest)
+    return replace(found, anomalies=_tested(rest, [], most, alpha, False, trials) if is_left else None)
+
+
+def _tested(
+    pair: list[_Series], cycles: list[float], most: int, alpha: float, independent: bool, trials: Trials
+) -> Lags:
+    lags = np.arange(-most, most + 1)
+    size = scipy.fft.next_fast_len(max(one.lattice.length for one in pair) + most, real=True)
 
     def products(rows: list[Array]) -> Array:
         ours, theirs = (scipy.fft.rfft(one.lattice.spread(own, size)) for one, own in zip(pair, rows, strict=True))
@@ -118,9 +141,8 @@ def find(first: Array, second: Array, most: int, alpha: float, independent: bool
     divisors = np.where(pairs + np.abs(lags) >= pairs.max() / 2, pairs + np.abs(lags), np.inf)
 
     def correlations(rows: list[Array]) -> Array:
-        return np.clip(products([own / own.std(axis=1, keepdims=True) for own in rows]) / divisors, -1, 1)
+        return np.asarray(products([own / own.std(axis=1, keepdims=True) for own in rows]) / divisors)
 
-    cycles = [] if independent else _shared_cycles(*pair)
     # A trend may be real, or a slow swing of the noise. The series are imitated both ways, and the larger p stands.
     ways = [[one.imitator(False, [], independent) for one in pair]]
     if not independent:
@@ -136,10 +158,11 @@ def find(first: Array, second: Array, most: int, alpha: float, independent: bool
     pointwise = float(special.ndtri(1 - alpha / 2) / np.sqrt(pairs.max()))
     return Lags(
         lags,
-        np.where(np.isinf(divisors), np.nan, r),
+        np.where(np.isinf(divisors), np.nan, np.clip(r, -1, 1)),
+        int(np.abs(r).argmax()),
         pairs,
         max(p_value(null, highest) for null in nulls),
-        max(threshold(null, alpha) for null in nulls),
+        min(max(threshold(null, alpha) for null in nulls), 1),
         pointwise,
         float(np.mean(nulls[0] > pointwise)),
         nulls.shape[1],

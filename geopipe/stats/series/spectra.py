@@ -40,6 +40,7 @@ class Spectra:
         least_gap = self.mean_gap / min(MOST_GAPS_PER_ROW, max(1, lattice.MOST_FINE / n))
         gap = even.step if even else max(float(np.median(np.diff(positions))), least_gap)
         self.lattice = even or lattice.fine(positions, gap)
+        self._offsets = 0 if even else positions - positions[0] - self.lattice.step * self.lattice.points
         self.length = extent + gap
         self.tapers = slepian_tapers(n) if self.is_even else np.full((1, n), n**-0.5)
         self.half_band = (HALF_BAND if self.is_even else 1) / self.length  # closer frequencies are not told apart
@@ -78,13 +79,19 @@ class Spectra:
     def _transform(self, rows: Array) -> Array:
         return np.asarray(scipy.fft.rfft(self.lattice.spread(rows, self.size))[:, self._kept])
 
-    def of(self, rows: Array) -> Array:
-        """A spectrum for each row of the matrix, about its own mean or trend."""
+    def of(self, rows: Array, simulated: bool = False) -> Array:
+        """A spectrum for each row of the matrix, about its own mean or trend.
+
+        `simulated` values belong at the lattice's points, and measured ones a little beside them.
+        """
         rows = rows - rows @ self.basis @ self.basis.T
         if self.is_even:
             return np.asarray(sum(np.abs(self._transform(rows * taper)) ** 2 for taper in self.tapers) / TAPERS)
-        # Single precision halves the time, and is ample where the gaps leak power anyway.
-        turned = self._transform((rows * self.tapers).astype(np.float32)) * np.exp(-0.5j * np.angle(self._imbalance))
+        rows = rows * self.tapers
+        waves = self._transform(rows.astype(np.float32) if simulated else rows)  # which halves the time
+        for power in () if simulated else (1, 2):  # of the series for the turn that each offset gives
+            waves += (-2j * np.pi * self.frequencies) ** power / power * self._transform(rows * self._offsets**power)
+        turned = waves * np.exp(-0.5j * np.angle(self._imbalance))
         size = np.minimum(np.abs(self._imbalance), 1 - 1e-6)
         return np.asarray(turned.real**2 / (1 + size) + turned.imag**2 / (1 - size))
 

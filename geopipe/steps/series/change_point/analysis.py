@@ -90,8 +90,7 @@ class Split:
 
     @property
     def _span(self) -> str:
-        low, high = (self.record.ruler.mark(end, self.record.gap) for end in self.interval)
-        return f"{low} to {high}"
+        return self.record.ruler.span(*self.interval, self.record.gap)
 
     def _levels(self) -> str:
         """Such as "from 4.1 m above to 3.2 m below", in the measured unit."""
@@ -134,7 +133,7 @@ class Split:
         size = wording.estimate(abs(self.means[1] - self.means[0]), ci, alpha, self.column.difference_unit)
         return (
             f"The step in {self.column.title} is {size}, and the {wording.level(alpha)} interval of its position is "
-            f"{wording.with_unit(self._span, self.record.ruler.order.unit)}."
+            f"{self._span}."
         )
 
     def detail(self) -> str:

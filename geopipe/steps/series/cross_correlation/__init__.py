@@ -30,6 +30,7 @@ class CrossCorrelation(Step):
         "column's pattern lies at larger values of the order: later in time, but earlier along an age.",
         "r": "At that lag.",
         "r_unshifted": "At no lag.",
+        "anomalies": "Where both hold a cycle: the `lag`, `r` and `p` with it taken out.",
         "threshold": "The |r| that a match must pass.",
         "p": "That unrelated series would match as well at some lag.",
     }

@@ -77,6 +77,10 @@ class Ruler:
         decimals = max(0, 1 - math.floor(math.log10(gap) + 1e-9))
         return wording.exact(round(value, decimals))
 
+    def span(self, low: float, high: float, gap: float) -> str:
+        """Such as "4.2 to 5.1 m"."""
+        return wording.with_unit(f"{self.mark(low, gap)} to {self.mark(high, gap)}", self.order.unit)
+
     def place(self, value: float, gap: float) -> str:
         """Such as "at 912.5 ka", "at depth 4.2 m" or "around 2004-06-16"."""
         if self.order.scale == "time":
