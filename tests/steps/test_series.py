@@ -149,6 +149,8 @@ def test_a_lag_at_the_end_of_those_tried_is_doubted():
     [
         ({}, SPECTRUM | {"periods": [41_000]}, "but not 41000"),
         ({}, SPECTRUM | {"periods": ["41 ka"]}, "without its unit"),
+        ({}, CHANGE | {"alpha": 1e-6}, "at least 0.0001"),
+        ({"t": np.append(T[:60], 2 * T[60:] - 60)}, LAGS, "`step: 2`"),
         ({}, LAGS | {"max_lag": 60}, "half the record"),
         ({}, SMOOTH | {"span": 0.02}, "at least 0.042"),
         ({}, RESAMPLE | {"step": 1e-6}, "at least 0.0001"),

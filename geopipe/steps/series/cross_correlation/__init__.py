@@ -12,7 +12,7 @@ LEAST_ROWS, MOST_ROWS = 16, 200_000
 class CrossCorrelation(Step):
     """Find the lag at which two series along `data.order` match best, and test the match.
 
-    The rows must be evenly spaced, as `resample` makes them, but may have gaps. Rows at one position are averaged. r is
+    The rows must be evenly spaced, as `resample` makes them, but cells may be missing, and up to a tenth of the rows. Rows at one position are averaged. r is
     that of R's `ccf`. p allows for the search over lags, and for each series' memory, trend and skew, and for a cycle
     that both hold, such as the year: any of these makes unrelated series cross the usual band of 2/√n. From 16 to
     200,000 rows.
@@ -54,7 +54,7 @@ class CrossCorrelation(Step):
     def needs(self) -> Needs:
         return Needs(
             {"columns": Numbers(least=2, most=2)},
-            missing="some",
+            missing="keep",
             least_rows=LEAST_ROWS,
             most_rows=MOST_ROWS,
             instead="Take the means of longer stretches first, with `resample`.",

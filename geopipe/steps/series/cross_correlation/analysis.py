@@ -16,6 +16,7 @@ from geopipe.steps.series.cross_correlation import figures
 from geopipe.steps.series.cross_correlation.match import Match
 from geopipe.steps.series.shared.record import Record
 
+LEAST_PRESENT = 0.9  # of the rows that even spacing calls for; their cells may be missing
 ROUNDING = 0.05  # of a step, so that 365 days reach 12 months
 
 
@@ -45,7 +46,7 @@ def analyse(record: Record, max_lag: float | None, trials: Trials) -> Result:
 
 
 def _even(record: Record) -> Lattice:
-    if even := lattice.even(record.positions):
+    if (even := lattice.even(record.positions)) and len(record.positions) >= LEAST_PRESENT * even.length:
         return even
     gaps = np.diff(record.positions)
     width = bins.filling(record.positions)

@@ -40,9 +40,10 @@ def aligned(record: Record, lag: float, r: float) -> Figure:
     ours, theirs = ((v - np.nanmean(v)) / np.nanstd(v, ddof=1) for v in map(record.values, (first, second)))
     changes = [f"shifted by {record.ruler.length(abs(lag))}"] if lag else []
     changes += ["turned upside down"] if r < 0 else []
+    name = f"{second.title} (inverted)" if r < 0 else second.title
     layers: list[Layer] = [
         traces.broken_line(record.positions, ours, 0, 0.9, first.title),
-        traces.broken_line(record.positions - lag, -theirs if r < 0 else theirs, 1, 0.9, second.title),
+        traces.broken_line(record.positions - lag, -theirs if r < 0 else theirs, 1, 0.9, name),
     ]
     caption = wording.paragraph(
         "The two records, each in standard deviations from its mean.",

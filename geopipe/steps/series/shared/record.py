@@ -24,6 +24,7 @@ from geopipe.steps.kit.structure import SPREAD_THIN
 from geopipe.steps.series.shared.ruler import Ruler
 
 RESIDUAL = "_residual"  # ends the name of the column that `smooth` adds beside its curve
+LEAST_ALPHA = 0.0001
 UNITS_GAIN = 10.0  # of deviance, for sampling units to differ beyond doubt
 
 
@@ -88,6 +89,8 @@ class Record:
     def trials(self, by: Sequence[str], tests: int = 1) -> Trials:
         """With enough runs for p to pass alpha after adjustment for the levels of `by`, or for so many `tests`."""
         data = self.data
+        if data.alpha < LEAST_ALPHA:
+            raise Refusal(f"Its p comes from simulations, so `alpha` must be at least {LEAST_ALPHA}.", "alpha")
         levels = math.prod(len(selectors.find(data.whole, name).as_labels().names) for name in by)
         return Trials(data.rng, data.alpha / max(tests, min(levels, len(data.whole) // data.n + 1)), data.track)
 

@@ -44,6 +44,8 @@ class Words:
                 f"{title} has the expected {'cycle' if len(held) == 1 else 'cycles'} of {self._periods(held)} "
                 f"({p}{'' if len(held) == 1 else ' or less'}), though a search of all periods would show none"
             )
+        elif missed and not self.record.data.level:
+            unproven += f", at the expected {self._periods(missed)} or any other period"
         if held and missed:
             more = f"It shows the expected {self._periods(held)}, but not {self._periods(missed)}."
         elif held or missed:
