@@ -12,10 +12,12 @@ LEAST_ROWS, MOST_ROWS = 16, 200_000
 class CrossCorrelation(Step):
     """Find the lag at which two series along `data.order` match best, and test the match.
 
-    The rows must be evenly spaced, as `resample` makes them, but cells may be missing, and up to a tenth of the rows. Rows at one position are averaged. r is
-    that of R's `ccf`. p allows for the search over lags, and for each series' memory, trend and skew, and for a cycle
-    that both hold, such as the year: any of these makes unrelated series cross the usual band of 2/√n. From 16 to
-    200,000 rows.
+    The rows must be evenly spaced, as `resample` makes them, though cells may be missing, and up to a tenth of the
+    rows. Rows at one position are averaged. r is that of R's `ccf`. From 16 to 200,000 rows.
+
+    p allows for the search over lags, for each series' memory, trend and skew, and for a cycle that both hold, such as
+    the year: any of these makes unrelated series cross the usual band of 2/√n. Where they share a cycle, the lag is
+    also given with it taken out.
     """
 
     heading = "Cross-correlation"
