@@ -133,7 +133,7 @@ def sweep_formats(names, frames, folder):
                 continue
             write(table.drop(columns=table.loc[:, "La_ppm":"plunge"].columns), folder / f"table.{suffix}")
             steps = [{"type": "describe", "columns": "depth", "figures": False}]
-            cells.append(measure({"data": f"table.{suffix}", "steps": steps}, folder))
+            cells.append(measure({"data": {"path": f"table.{suffix}", "independent": True}, "steps": steps}, folder))
         row(suffix, *cells)
 
 

@@ -62,7 +62,8 @@ def matrix_figure(names: Sequence[str], r: Array, clear: Array, coefficient: str
     down: dict[float, str] = {-at: names[at] for at in range(half, count, every)}
     x = Axis(low=-0.5, high=count - half - 0.5, ticks=across)
     y = Axis(low=0.5 - count, high=0.5 - half, ticks=down)
-    caption += f" One column in {every} is named." * (every > 1)
+    if every > 1:
+        caption += f" One column in {every} is named."
     return Figure(caption, [Panel(layers, x, y, equal=True)], aspect=min(1.0, 0.45 + 0.07 * count))
 
 

@@ -8,9 +8,10 @@ from itertools import product
 
 import numpy as np
 
-from geopipe.charts import basics, round_values
+from geopipe.charts import basics
 from geopipe.dataset.column import Array
 from geopipe.figures import lettering
+from geopipe.figures.scales import Scale
 from geopipe.figures.spec import Axis, Layer, Line, Panel, Shapes, Texts
 
 POINT = 1 / 115  # in edges of the box, in a figure 85 mm wide. Text that is clear there is clear in any wider one
@@ -40,7 +41,7 @@ class Edge:
             named = list(self.axis.ticks.items())
             ticks = dict(named[:: math.ceil(len(named) / MOST_CLASSES_NAMED) or 1])
         else:
-            ticks = round_values.ticks(self.axis, self.low, self.high, max(2, round(4 * self.length)))
+            ticks = Scale(self.axis, self.low, self.high).round_values(1 + max(2, round(4 * self.length)))
         texts = [lettering.shorten(text, TICK_SIZE, 45) for text in ticks.values()]
         return dict(zip(self.along(np.array(list(ticks), dtype=float)).tolist(), texts, strict=True))
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from geopipe import wording
-from geopipe.charts import basics, round_values
+from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.selectors import fold
 from geopipe.fields import MARKER_CODES
+from geopipe.figures.scales import Scale
 from geopipe.figures.spec import Layer, Points
 from geopipe.figures.theme import MARKERS
 
@@ -83,7 +84,7 @@ def _size_key(size: Column) -> list[Layer]:
     known = size.present
     if not len(known) or known.min() == known.max():
         return []
-    ticks = round_values.ticks(basics.axis(size), float(known.min()), float(known.max()), 3)
+    ticks = Scale(basics.axis(size), float(known.min()), float(known.max())).round_values(4)
     widths = _widths(np.array(list(ticks)), size).tolist()
     labels = [f"{size.title} {wording.with_unit(text, size.unit)}" for text in ticks.values()]
     return [Points([], [], "muted", label, size=width) for label, width in zip(labels, widths, strict=True)]

@@ -75,7 +75,7 @@ def validate(recipes: tuple[Path, ...], data: Path | None, params: dict[str, Any
         try:
             with lifecycle.opened(path, params, data) as recipe:
                 lifecycle.validate(recipe, not no_data)
-            console.say(f"{path}: valid{' (data not checked)' * no_data}")
+            console.say(f"{path}: valid{' (data not checked)' if no_data else ''}")
         except RecipeError as error:
             console.complain(error.problems)
             status = 2
@@ -175,7 +175,9 @@ def pack(
         with lifecycle.opened(recipe, params, data) as loaded:
             product = packing.pack(loaded, out, Options(formats, None, not no_cache), drawer)
     names = ", ".join(name for name, _ in product.inputs) or "no data"
-    console.say(f"Wrote {out}, with the whole of {names}." + " An expectation is not met." * product.exit_status)
+    console.say(
+        f"Wrote {out}, with the whole of {names}." + (" An expectation is not met." if product.exit_status else "")
+    )
     return product.exit_status
 
 

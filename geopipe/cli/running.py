@@ -107,7 +107,7 @@ class Request:
             problems += [p._replace(message=f"{name}: {p.message}", text="") for p in (*run.problems, *unmet)]
         console.complain(problems)
         skipped = sum(entry.skipped for entry in entries)
-        console.say(overview.tally(entries) + f" Skipped {skipped:,}, already done." * bool(skipped))
+        console.say(overview.tally(entries) + (f" Skipped {skipped:,}, already done." if skipped else ""))
         console.say(f"Wrote {self.out / 'index.html'} and {self.out / 'summary.csv'}")
         self._tell_ci(runs)
         return max(entry.exit_status for entry in entries)

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from geopipe import limits
+from geopipe import limits, wording
 from geopipe.errors import suggest
 from geopipe.host.process import quiet
 
@@ -142,4 +142,5 @@ def _check_call(name: str, given: int) -> None:
         raise ValueError(f"There is no function '{name}'. {hint} A column name with brackets goes in backticks.")
     least, most = FUNCTIONS[name.lower()]
     if not least <= given <= most:
-        raise ValueError(f"{name} takes {least}{' or more' * (most > least)} argument{'s' * (most > 1)}, not {given}.")
+        wanted = f"{least} or more arguments" if most > least else wording.count(least, "argument")
+        raise ValueError(f"{name} takes {wanted}, not {given}.")

@@ -57,7 +57,7 @@ def refuse_unreadable(column: Column, rows: Rows) -> None:
             )
         raise Refusal(
             f"'{column.name}' holds numbers, but also {found} in {rows.locate(cells)}. "
-            + 'That can mean "not detected" or "not determined". ' * unclear
+            + ('That can mean "not detected" or "not determined". ' if unclear else "")
             + "Under `data`, list such text in `missing` (not measured) or `below` (below the limit), or leave the "
             "lines out with `rows`. If the column holds labels, declare it with `scale: nominal`."
         )

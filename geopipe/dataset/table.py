@@ -60,7 +60,7 @@ class Rows:
                 places = [pattern.format(*pair) for pair in zip(places, labels.texts(), strict=True)]
         if shown.files:
             return _shortened([f"{self.line_word} {place}" for place in places], len(positions))
-        return f"{self.line_word}{'s' * (len(positions) > 1)} {_shortened(places, len(positions))}"
+        return f"{self.line_word}{'s' if len(positions) > 1 else ''} {_shortened(places, len(positions))}"
 
 
 def _positions(rows: Array) -> Array:

@@ -31,7 +31,7 @@ def condense(figure: Figure) -> Figure:
             else:
                 layers.append(_envelope(layer) if isinstance(layer, Line) else layer)
         panels.append(replace(panel, layers=layers))
-    note = " Every point is drawn; darker cells hold more." * dense
+    note = " Every point is drawn; darker cells hold more." if dense else ""
     return replace(figure, panels=panels, caption=figure.caption + note)
 
 

@@ -73,6 +73,10 @@ class Scale:
             if gap > (widest + 4 if horizontal else 1.3 * text_size):
                 break
 
+    def round_values(self, count: int) -> dict[float, str]:
+        """About so many, with their texts, for a diagram that draws its own scale."""
+        return {10**at if self.axis.log else at: text for at, text in self._within(count).items()}
+
     def _within(self, count: int) -> dict[float, str]:
         return self._in_range(self._ticks(count))
 
@@ -96,7 +100,7 @@ class Scale:
         stride = max(1, math.ceil(span / (count + 1)))
         plain = self.low > -4.5 and self.high < 5.5
         return [
-            (d + math.log10(m), f"{m * 10.0**d:g}" if plain else f"{m}×" * (m > 1) + wording.power_of_ten(d))
+            (d + math.log10(m), f"{m * 10.0**d:g}" if plain else f"{m}×{wording.power_of_ten(d)}".removeprefix("1×"))
             for d in decades
             if d % stride == 0
             for m in multiples

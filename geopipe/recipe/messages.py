@@ -50,7 +50,7 @@ def explain(error: ValidationError, model: type[BaseModel], given: Any) -> Itera
         if kind == "missing":
             absent = detail["loc"][-1]
             if isinstance(absent, int):
-                yield f"`{name}` needs more values{': [first, last]' * (name == 'rows')}.", key, False
+                yield f"`{name}` needs more values{': [first, last]' if name == 'rows' else ''}.", key, False
             elif f"Did you mean '{absent}'?" not in misspelt:
                 yield f"The key `{absent}` is required.", key, False
         elif kind == "extra_forbidden":

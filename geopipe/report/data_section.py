@@ -42,7 +42,7 @@ def section(record: FinishedRun, results: dict[str, Any], artifacts: Artifacts) 
         "comments": [
             {
                 "title": f"The header of {wording.listing(names, 1)}",
-                "text": text[:LONGEST_COMMENT] + "\n…" * (len(text) > LONGEST_COMMENT),
+                "text": f"{text[:LONGEST_COMMENT]}\n…" if len(text) > LONGEST_COMMENT else text,
             }
             for text, names in comments.items()
         ],
@@ -72,7 +72,7 @@ def _duplicates(rows: Rows, name: str | None) -> str:
     repeated = np.flatnonzero(np.bincount(rows.ids.codes + 1)[1:] > 1)
     if not len(repeated):
         return f"Rows are named by {name}, which has no duplicates."
-    examples = wording.listing(rows.ids.names[repeated[:6]].tolist()) + ", among others" * (len(repeated) > 6)
+    examples = wording.listing(rows.ids.names[repeated[:6]].tolist()) + (", among others" if len(repeated) > 6 else "")
     return f"Rows are named by {name}, which has {wording.count(len(repeated), 'duplicate id')}: {examples}."
 
 

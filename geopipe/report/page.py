@@ -104,7 +104,7 @@ def _methods(record: FinishedRun) -> str:
         described += [sentence for part in run.outcome.everywhere() for sentence in part.methods]
     sentences = list(dict.fromkeys(filter(None, described)))
     if any(part.test for run in ran for part in run.outcome.everywhere()):
-        others = " unless stated" * any(run.alpha != settings.alpha for run in ran)
+        others = " unless stated" if any(run.alpha != settings.alpha for run in ran) else ""
         sentences.append(f"Tests were decided at α = {wording.exact(settings.alpha)}{others}.")
     if any(run.outcome.dropped for run in ran):
         sentences.append("Rows with missing values were left out step by step.")

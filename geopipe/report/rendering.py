@@ -75,5 +75,7 @@ def render(name: str, context: Mapping[str, Any], custom: Path | None = None) ->
             frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).is_relative_to(custom)
         ]
         place = (frames[-1].filename, frames[-1].lineno or 1, 1) if frames else (str(custom), 0, 0)
-        hint = f' To extend ours, write {{% extends "geopipe/{name}.j2" %}}.' * isinstance(error, RecursionError)
+        hint = (
+            f' To extend ours, write {{% extends "geopipe/{name}.j2" %}}.' if isinstance(error, RecursionError) else ""
+        )
         raise RecipeError([Problem(f"The template fails: {type(error).__name__}: {error}.{hint}", *place)]) from None

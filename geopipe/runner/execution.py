@@ -17,9 +17,10 @@ from geopipe.errors import Refusal
 from geopipe.host.process import quiet
 from geopipe.host.progress import track
 from geopipe.runner import effects, figure_making, headlines, matrices, substitutes, validity, verdicts, withholding
+from geopipe.runner.job import Job
 from geopipe.runner.levels import Levels, merged_tables
 from geopipe.runner.outcome import OUTSIDE_WHERE, Effect, Outcome, as_json
-from geopipe.runner.preparation import Job, Positions, narrow, prepare
+from geopipe.runner.preparation import Positions, narrow, prepare
 from geopipe.runner.shared_checks import shared_checks
 from geopipe.stats import Undefined
 from geopipe.steps.kit.inputs import Inputs

@@ -11,7 +11,8 @@ from geopipe.errors import Refusal
 from geopipe.figures.density import condense
 from geopipe.figures.spec import Figure, Layer, Line, Points
 from geopipe.runner import group_looks, styling
-from geopipe.runner.preparation import Job, Positions
+from geopipe.runner.job import Job
+from geopipe.runner.preparation import Positions
 from geopipe.steps.kit.results import Result
 from geopipe.steps.kit.style import Style
 

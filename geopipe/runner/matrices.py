@@ -11,7 +11,7 @@ from geopipe.dataset import selectors
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.table import Dataset
 from geopipe.errors import Refusal
-from geopipe.runner.preparation import Job
+from geopipe.runner.job import Job
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.needs import Numbers
 

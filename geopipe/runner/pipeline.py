@@ -14,8 +14,8 @@ from geopipe.recipe import expectations
 from geopipe.recipe.model import Planned, Recipe
 from geopipe.runner import effects, validation
 from geopipe.runner.execution import execute
+from geopipe.runner.job import Job
 from geopipe.runner.outcome import Effect, FinishedStep, Outcome, Status
-from geopipe.runner.preparation import Job
 from geopipe.runner.selection import Selection, select
 from geopipe.runner.tables import Loaded, Reader
 from geopipe.sources.reading import Reading

@@ -8,7 +8,7 @@ from geopipe import wording
 from geopipe.dataset import lineage, units
 from geopipe.dataset.column import Column
 from geopipe.dataset.variable import LogRatio
-from geopipe.runner.preparation import Job
+from geopipe.runner.job import Job
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.needs import Numbers
 from geopipe.steps.kit.results import Check, Result

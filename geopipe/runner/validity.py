@@ -11,7 +11,7 @@ from geopipe import wording
 from geopipe.dataset import ancestry
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
-from geopipe.runner.preparation import Job
+from geopipe.runner.job import Job
 from geopipe.runner.relations import own_columns
 from geopipe.steps.kit import construction
 from geopipe.steps.kit.inputs import Inputs

@@ -71,7 +71,7 @@ def parameters(model: type[BaseModel], without: type[BaseModel] = BaseModel) -> 
             yield (
                 field.alias or name,
                 _default(field),
-                f"{field.description or ''}{f' One of {choices}.' * (',' in choices)}",
+                f"{field.description or ''}{f' One of {choices}.' if ',' in choices else ''}",
             )
 
 

@@ -13,9 +13,9 @@ from geopipe.dataset.table import Dataset
 from geopipe.figures.easel import Drawing, Easel
 from geopipe.figures.spec import Figure
 from geopipe.figures.theme import Theme
+from geopipe.runner.job import Job
 from geopipe.runner.outcome import Effect, FinishedStep, Outcome
 from geopipe.runner.pipeline import Executor
-from geopipe.runner.preparation import Job
 from geopipe.runner.tables import Loaded
 from geopipe.session.cache import codec, keys, sources
 from geopipe.session.cache.store import Store

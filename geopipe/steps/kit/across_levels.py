@@ -52,14 +52,16 @@ def levels_table(
     return Table("levels", caption, labels | filled, whole=True, **more)
 
 
-def doubts(levels: Sequence[Level], name: str, gist: str) -> list[Check]:
-    """One check for the whole step, if that of this name fails in any level. `gist` is followed by their number."""
+def doubts(levels: Sequence[Level], name: str, gist: str, named: bool = False) -> list[Check]:
+    """One check for the whole step, if that of this name fails in any level. Their number or names follow `gist`."""
     failed = {
         level.name: check for level in levels for check in level.checks if check.name == name and not check.passed
     }
     if not failed:
         return []
     remedy = next(iter(failed.values())).remedy
+    if named:
+        return [Check(name, False, f"{gist} {wording.listing(failed, MOST_LISTED)}", remedy=remedy)]
     return [
         Check(name, False, f"{gist} {len(failed):,} of {len(levels):,}", wording.listing(failed, 12), remedy=remedy)
     ]

@@ -21,10 +21,6 @@ ARTHUR_2007 = (
     "Arthur, D. and Vassilvitskii, S. (2007). k-means++: the advantages of careful seeding. Proceedings of the 18th "
     "Annual ACM-SIAM Symposium on Discrete Algorithms, 1027–1035."
 )
-BARTLETT_1935 = (
-    "Bartlett, M. S. (1935). Some aspects of the time-correlation problem in regard to tests of significance. Journal "
-    "of the Royal Statistical Society 98, 536–543."
-)
 BENJAMINI_1995 = (
     "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and powerful approach to"
     " multiple testing. Journal of the Royal Statistical Society B 57, 289–300."

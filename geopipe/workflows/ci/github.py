@@ -53,9 +53,8 @@ def summarise(runs: Mapping[str, RunFiles | RecipeError]) -> None:
         room = SUMMARY_BYTES - file.tell() - 100
         content = b"".join(sections)
         if len(content) > room:
-            content = content[: max(0, content.rfind(b"\n", 0, max(room, 0)))] + b"\n\nThe report has the rest.\n" * (
-                room > 0
-            )
+            kept = content[: max(0, content.rfind(b"\n", 0, max(room, 0)))]
+            content = kept + b"\n\nThe report has the rest.\n" if room > 0 else b""
         file.write(content)
 
 

@@ -147,7 +147,7 @@ def _table_changes(old: Snapshot, new: Snapshot, path: str, tolerance: float) ->
         found = changes(*tables, path, tolerance)
         if first := next(found, None):
             more = sum(1 for _ in found)
-            yield first + f" (and {more:,} more cells)" * bool(more)
+            yield f"{first} (and {more:,} more cells)" if more else first
 
 
 def compare(old: Snapshot, new: Snapshot, tolerance: float, wording_counts: bool) -> Differences:
@@ -163,7 +163,7 @@ def compare(old: Snapshot, new: Snapshot, tolerance: float, wording_counts: bool
         numbers += [line for path in after.get("tables", ()) for line in _table_changes(old, new, path, tolerance)]
         found.numbers += numbers
         texts = [" ".join([*StepSummary(step_id, r).texts(), r.get("error", "")]).strip() for r in (before, after)]
-        sentences = f"\n    was: {texts[0]}\n    now: {texts[1]}" * (texts[0] != texts[1])
+        sentences = f"\n    was: {texts[0]}\n    now: {texts[1]}" if texts[0] != texts[1] else ""
         if turned := list(changes(_decisions(before), _decisions(after))):
             found.decisions.append(f"{step_id}: {'; '.join(turned[:6])}{sentences}")
         elif sentences and (numbers or wording_counts):

@@ -14,7 +14,9 @@ from geopipe.dataset.variable import Variable
 from geopipe.figures.spec import Figure, Layer, Panel, Points
 from geopipe.steps import Answer, Result, Table
 from geopipe.steps.ages.weighted_mean.quoted import Quoted
+from geopipe.steps.kit.across_levels import levels_table, title_of
 from geopipe.steps.kit.results import Level
+from geopipe.steps.kit.stated import level_name
 
 MOST_LISTED = 3
 MOST_DRAWN = 60
@@ -24,8 +26,8 @@ def side_by_side(levels: Sequence[Level], by: Sequence[Variable], alpha: float) 
     means: list[Quoted] = [level.kept for level in levels]
     # NaN for a level whose error was withheld.
     reaches = np.array([np.nan if level.values["se"] is None else level.kept.reach for level in levels])
-    title, by_title = means[0].variable.title, " / ".join(variable.title for variable in by)
-    names = [f"{by_title} {level.name}" if level.name[:1].isdigit() else level.name for level in levels]
+    title, by_title = means[0].variable.title, title_of(by)
+    names = [level_name(level.name, by_title) for level in levels]
     texts = [
         f"{mean.bare if np.isnan(reach) else mean.text} in {name}"
         for name, mean, reach in zip(names, means, reaches, strict=True)
@@ -56,11 +58,10 @@ def _table(levels: Sequence[Level], by: Sequence[Variable], reaches: Array) -> T
     means: list[Quoted] = [level.kept for level in levels]
     unit = means[0].variable.unit
     heading = f"Mean ({unit})" if unit else "Mean"
-    cells: dict[str, Any] = {one.title: [level.labels[at] for level in levels] for at, one in enumerate(by)}
-    cells |= {
+    cells: dict[str, Any] = {
         "n": [mean.n for mean in means],
         heading: [mean.mean for mean in means],
-        "±": reaches,
+        "±": reaches.tolist(),
         "At": [mean.level for mean in means],
         "MSWD": [mean.scatter.mswd for mean in means],
         "p": [level.values["p"] for level in levels],
@@ -70,7 +71,7 @@ def _table(levels: Sequence[Level], by: Sequence[Variable], reaches: Array) -> T
         cells["Dispersion"] = [mean.dispersion for mean in means]
         caption += " Those with a dispersion (1σ) are by random effects."
     errors = dict.fromkeys((heading, "±"), [mean.reach for mean in means])
-    return Table("means", caption, cells, errors, p_values=("p",), whole=True)
+    return levels_table(caption, by, levels, cells, errors=errors, p_values=("p",))
 
 
 def _figure(levels: Sequence[Level], by_title: str, reaches: Array) -> Figure:

@@ -12,7 +12,8 @@ from geopipe.dataset.variable import Variable
 from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.geochemistry.control_chart.chart import Chart
 from geopipe.steps.kit import across_levels
-from geopipe.steps.kit.results import Check, Level, Result
+from geopipe.steps.kit.across_levels import doubts
+from geopipe.steps.kit.results import Level, Result
 
 MOST_NAMED = 3
 
@@ -31,9 +32,9 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Res
     }
     table = across_levels.levels_table("Each chart in brief.", by, levels, columns, p_values=("p of drift",))
     checks = [
-        *_failing(levels, "recovery", "Recovery is outside the tolerance for"),
-        *_failing(levels, "independence", "Dependence between the results limits the tests for"),
-        *_failing(levels, "replaced", "Replaced cells could make a drift for"),
+        *doubts(levels, "recovery", "Recovery is outside the tolerance for", named=True),
+        *doubts(levels, "independence", "Dependence between the results limits the tests for", named=True),
+        *doubts(levels, "replaced", "Replaced cells could make a drift for", named=True),
     ]
     finding = wording.paragraph(_control(charts, noun), _recovery(charts), _drift(charts, alpha))
     return Result(finding, checks=checks, tables=[table])
@@ -81,12 +82,3 @@ def _drift(charts: dict[str, Chart], alpha: float) -> str:
     if doubtful := [name for name, p in tested.items() if p <= alpha]:
         return f"A drift for {wording.listing(doubtful, MOST_NAMED)} could be chance, among {len(tested):,} charts."
     return "No drift is shown."
-
-
-def _failing(levels: Sequence[Level], name: str, gist: str) -> list[Check]:
-    failed = {level.name: c for level in levels for c in level.checks if c.name == name and not c.passed}
-    if not failed:
-        return []
-    return [
-        Check(name, False, f"{gist} {wording.listing(failed, MOST_NAMED)}", remedy=next(iter(failed.values())).remedy)
-    ]

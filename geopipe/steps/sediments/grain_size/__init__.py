@@ -79,4 +79,4 @@ class GrainSize(Step):
     def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
         from geopipe.steps.sediments.grain_size import analysis
 
-        return analysis.of_levels(levels, " / ".join(column.title for column in by))
+        return analysis.of_levels(levels, by)

@@ -12,9 +12,11 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset.column import Array, Column, Labels
 from geopipe.dataset.groups import Groups
+from geopipe.dataset.variable import Variable
 from geopipe.figures.spec import Figure
 from geopipe.stats.sediments import textures
 from geopipe.stats.sediments.grain_size import SLACK, to_microns
+from geopipe.steps.kit.across_levels import doubts, title_of
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check, Level, Result, Table
 from geopipe.steps.sediments.grain_size import curve_figures, findings, folk_triangles
@@ -59,18 +61,15 @@ def result(data: Inputs, weighed: Weighed) -> Result:
     )
 
 
-def of_levels(levels: Sequence[Level], title: str) -> Result:
+def of_levels(levels: Sequence[Level], by: Sequence[Variable]) -> Result:
     """All the levels of `by` together. Each has its own tables, figures and checks."""
     members = {level.name: level.kept for level in levels}
     samples = Samples.joined(list(members.values()))
-    checks = []
-    for name, gist in FAILED_IN_LEVELS.items():
-        if failed := [level.name for level in levels if any(c.name == name and not c.passed for c in level.checks)]:
-            checks.append(Check(name, False, f"{gist} in {wording.listing(failed, 3)}"))
+    checks = [check for name, gist in FAILED_IN_LEVELS.items() for check in doubts(levels, name, f"{gist} in", True)]
     return Result(
         findings.finding(samples, members),
         checks=checks,
-        tables=[replace(_group_table(members, title), name="levels")],
+        tables=[replace(_group_table(members, title_of(by)), name="levels")],
         answer=findings.headline(samples, members),
     )
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from geopipe import wording
-from geopipe.steps import Answer, Result, Table
+from geopipe.steps import Answer, Result
+from geopipe.steps.kit.across_levels import MOST_LISTED, levels_table, title_of
+from geopipe.steps.kit.stated import level_name
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
     from geopipe.steps.kit.results import Level
-
-MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -26,19 +26,19 @@ class Summary:
 
 
 def summed_up(levels: Sequence[Level], by: Sequence[Variable]) -> Result:
-    title = " / ".join(variable.title for variable in by)
+    title = title_of(by)
     kept: list[Summary] = [level.kept for level in levels]
-    names = [level.name if level.name[:1].isalpha() else f"{title} {level.name}" for level in levels]
+    names = [level_name(level.name, title) for level in levels]
     phrases = [f"{summary.phrase} in {name}" for name, summary in zip(names, kept, strict=True)]
     claim = f"{kept[0].opening} {wording.listing(phrases)}"
-    if len(levels) > MOST_NAMED:
+    if len(levels) > MOST_LISTED:
         rest = f"{len(levels) - 2:,} more {wording.plural(title)}"
         claim = f"{kept[0].opening} {wording.listing(phrases[:2])}; the table gives {rest}"
     doubted = [
         name for name, level in zip(names, levels, strict=True) if not all(check.passed for check in level.checks)
     ]
     caution = f"A check fails in {wording.listing(doubted, 3)}." if doubted else ""
-    columns: dict[str, list[Any]] = {title: [level.name for level in levels], "n": [level.n for level in levels]}
+    columns: dict[str, list[Any]] = {"n": [level.n for level in levels]}
     columns |= {heading: [summary.row.get(heading) for summary in kept] for heading in kept[0].row}
-    table = Table("levels", f"The result in each level of {title}.", columns, whole=True)
+    table = levels_table(f"The result in each level of {title}.", by, levels, columns)
     return Result(wording.paragraph(f"{claim}.", caution), tables=[table], answer=Answer(claim, more=caution))
