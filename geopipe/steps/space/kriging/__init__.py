@@ -10,7 +10,6 @@ from geopipe.fields import Model
 from geopipe.sources.spec import OutlineFile
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
-from geopipe.steps.space.shared import by_level
 from geopipe.steps.space.variogram import Shape
 
 if TYPE_CHECKING:
@@ -116,4 +115,6 @@ class Kriging(Step):
         return Request(given, self.neighbors, self.cell, self.at or [], self.exceed).answer(data)
 
     def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.space.shared import by_level
+
         return by_level.summed_up(levels, by)

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
-from geopipe.steps.space.shared import by_level
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
@@ -72,4 +71,6 @@ class Variogram(Step):
         return analysed(data, self.model, self.cutoff, self.bins, sector)
 
     def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
+        from geopipe.steps.space.shared import by_level
+
         return by_level.summed_up(levels, by)
