@@ -106,6 +106,14 @@ def test_values_that_were_not_measured_get_no_decision(step):
     assert [one["values"]["withheld"] for one in (smoothed, interpolated)] == ["independence"] * 2
 
 
+def test_a_running_mean_is_told_from_a_clean_cycle():
+    long = np.random.default_rng(2).normal(size=304)
+    table = {"t": range(300), "a": np.convolve(long, np.ones(5), "valid"), "b": np.sin(np.arange(300) / 3)}
+    smoothed, clean = run(table, SPECTRUM, SPECTRUM | {"column": "b"}, source=ALONG_T).steps.values()
+    assert (smoothed["checks"]["unfiltered"]["passed"], smoothed["values"]["reject"]) == (False, False)
+    assert (clean["checks"]["unfiltered"]["passed"], clean["values"]["reject"]) == (True, True)
+
+
 def test_the_periods_that_smoothing_took_out_are_not_searched():
     steps = SMOOTH | {"span": 0.2}, SPECTRUM | {"column": "smooth_a_residual", "periods": [40]}
     assert "but not 40" in refusal({"t": T, "a": np.cumsum(NOISE)}, *steps, source=ALONG_T)

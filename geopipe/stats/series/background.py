@@ -16,15 +16,25 @@ import scipy  # which loads `fft` only once it is used
 from scipy import special
 
 from geopipe.stats import Array
+from geopipe.stats.dependence.terms import Decay
 from geopipe.stats.series import noise
 from geopipe.stats.series.spectra import Spectra
 
-RANGE_RATIO = 2.5  # between one memory's length and the next
+# Between one memory's length and the next, by smoothness. A steep spectrum is poorly matched by its neighbours.
+RANGE_RATIOS = {0: 2.5, 2: 2.5, 3: 1.3}
+MOST_RANGES = 18
 LONGEST_SMOOTH = 1 / 6  # of the record; a longer smooth memory cannot be simulated round a circle
 BANDS = 48
-ROUNDS, UPDATES = 6, 10
+ROUNDS, UPDATES = 6, 16
 PEAK_CHANCE = 0.2  # power that noise reaches more seldom is cut down to that level for the fit
-SMOOTH_GAIN = 6.0  # of deviance, for smooth memories to join in
+SMOOTH_GAIN, DIFFUSED_GAIN = 6.0, 4.0  # of deviance, for smooth memories to join in, and then to be smoother still
+
+
+class _Diffused(Decay):
+    """The limit of Matérn's memories, smoother than any of them, as diffusion leaves."""
+
+    def correlation(self, separation: Array, reach: float) -> Array:
+        return np.asarray(np.exp(-np.minimum((separation / reach) ** 2, 60)))
 
 
 @dataclass(frozen=True)
@@ -40,13 +50,14 @@ class Background:
         at_no_lag = np.eye(1, spectra.size)
         return Background(spectra, at_no_lag, spectra.expected(at_no_lag))
 
-    def with_memories(self, positions: Array, smoothness: int) -> Background:
-        term, size = noise.along(positions, smoothness), self.spectra.size
+    def with_memories(self, term: Decay) -> Background:
+        size = self.spectra.size
         assert term.ranges
         shortest, longest = term.ranges
-        if smoothness:
+        if term.smoothness:
             shortest, longest = 2 * shortest, max(2 * shortest, LONGEST_SMOOTH * self.spectra.length)
-        reaches = np.geomspace(shortest, longest, 1 + math.ceil(math.log(longest / shortest, RANGE_RATIO)))
+        count = 1 + math.ceil(math.log(longest / shortest, RANGE_RATIOS[term.smoothness]))
+        reaches = np.geomspace(shortest, longest, count)[:MOST_RANGES]
         lags = self.spectra.lattice.step * np.minimum(np.arange(size), size - np.arange(size))
         added = np.array([term.correlation(lags, reach) for reach in reaches])
         shapes = np.maximum(self.spectra.expected(added), 1e-12)
@@ -108,6 +119,10 @@ def choose(spectra: Spectra, positions: Array, power: Array, independent: bool) 
     white = Background.white(spectra)
     if independent:
         return white
-    rough = white.with_memories(positions, 0)
-    smooth = rough.with_memories(positions, 2)
-    return smooth if smooth.gain_over(rough, power) > SMOOTH_GAIN else rough
+    chosen = rough = white.with_memories(noise.along(positions))
+    for term in (noise.along(positions, 2), _Diffused("order", positions[:, None], smoothness=3)):
+        smoother = rough.with_memories(term)
+        if smoother.gain_over(chosen, power) <= (SMOOTH_GAIN if chosen is rough else DIFFUSED_GAIN):
+            break
+        chosen = smoother
+    return chosen

@@ -17,6 +17,7 @@ from geopipe.stats.threads import one_thread
 
 MOST_PEAKS = 12
 NOTHING_LEFT = 1e-4  # of the variance
+LITTLE_LEFT = 0.2  # with less beside the cycles, troughs come of their leakage and tell of no filter
 TROUGH_CHANCE, LEAST_TROUGHS = 0.01, 0.06
 RAISE_RATE, MOST_RAISED = 5, 4.0  # enough for the lobes that running means of 2 to 11 rows leave in simulated noise
 
@@ -45,7 +46,7 @@ class Cycles:
     overall: float  # and at any of them
     pointwise_alarms: float  # the share of the simulated series that exceed `pointwise` somewhere
     runs: int
-    raised: float  # the factor by which the noise was raised for its troughs
+    raised: float  # the factor by which the noise was raised for the troughs of a filter
 
 
 @dataclass(frozen=True)
@@ -125,10 +126,8 @@ class Search:
             frequency = self.sinusoids.best(spectra.frequencies[is_near], taken)
             p = max([p_value(null.highest, ratios[top]), *(peak.p for peak in found)])
             found.append(Peak(frequency, float(ratios[top]), p, *self.sinusoids.size(frequency, taken)))
-            if p > alpha:
+            if p > alpha or self.sinusoids.without([*taken, frequency]).var() < NOTHING_LEFT:
                 return found, raised * noise, raised
-            if self.sinusoids.without([*taken, frequency]).var() < NOTHING_LEFT:
-                return found, raised * noise, 1.0  # the troughs are the sinusoids' own
             is_peak = _hill(ratios > pointwise, top) | spectra.near(frequency)
             is_free &= ~(is_peak if spectra.is_even else is_peak | spectra.echoes(is_peak))
 
@@ -164,5 +163,5 @@ def find(search: Search, periods: Sequence[float], alpha: float, trials: Trials)
         overall=threshold(null.highest, alpha),
         pointwise_alarms=float(np.mean(null.highest > pointwise)),
         runs=len(null.highest),
-        raised=raised,
+        raised=raised if sinusoids.without([peak.frequency for peak in peaks]).var() > LITTLE_LEFT else 1.0,
     )

@@ -11,7 +11,7 @@ import scipy  # which loads `fft` only once it is used
 from scipy import special
 
 from geopipe.stats import Array, Undefined
-from geopipe.stats.description.summary import ranks
+from geopipe.stats.ecology.noise_zones import _evened as evened
 from geopipe.stats.series import noise
 from geopipe.stats.series.cycles import Search
 from geopipe.stats.series.lattice import Lattice
@@ -84,7 +84,7 @@ class _Series:
         basis = self._basis(sloping, cycles)
         kept = basis @ (basis.T @ self.values)
         residuals = np.sort(self.values - kept)
-        scores = special.ndtri(ranks(self.values - kept)[0] / (len(kept) + 1))
+        scores = evened((self.values - kept)[:, None])[:, 0]  # skew would hide some of the memory
         covariance = noise.fitted(self.positions, basis, scores, independent)
         sizes = noise.envelope(self.positions, scores)
 
