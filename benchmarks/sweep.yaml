@@ -71,9 +71,9 @@ variogram: {column: SiO2, data: {coordinates: [depth, azimuth]}, most: 10000}
 kriging: {column: SiO2, exceed: 55, data: {coordinates: [depth, azimuth]}}
 resample: {columns: MANY, step: 10, data: {order: position}}
 smooth: {columns: [SiO2, MgO], data: {order: position}}
-spectrum: {column: SiO2, data: {order: position}}
-change_point: {column: SiO2, data: {order: position}}
-cross_correlation: {columns: [SiO2, La_ppm], max_lag: 50, data: {order: position}}
+spectrum: {column: SiO2, data: {order: position}, most: 100000}
+change_point: {column: SiO2, data: {order: position}, most: 100000}
+cross_correlation: {columns: [SiO2, La_ppm], max_lag: 50, data: {order: position}, most: 100000}
 grain_size: {columns: SiO2..P2O5, sizes: [2000, 1000, 500, 250, 125, 63, 16, 4, 0]}
 composite: {hole: rock, top: position, base: base, columns: MANY, length: 5}
 weighted_mean: {column: depth, error: plunge}

@@ -29,7 +29,7 @@ TAKES_BOUNDS = {
     "`rank_test`": "permanova discriminant f_test ks_test",
     "Kendall's `correlation` (`method: kendall`)": "correlation pca nlpca nmds sammon lle",
     "a Theil-Sen `regression` (`method: theil_sen`)": "regression multiple_regression compare_slopes compare_lines",
-    "`trend`": "control_chart",
+    "`trend`": "control_chart change_point smooth",
     "`threshold`": "outliers",
     "`log`": "zscore boxcox",
     "`describe` with `by`": "aggregate",

@@ -19,6 +19,7 @@ from geopipe.stats.dependence.solvers import Solver
 from geopipe.stats.dependence.terms import Decay
 from geopipe.stats.ecology.zonation import coniss
 from geopipe.stats.ordination.components import principal_components
+from geopipe.stats.series.evening import evened
 from geopipe.stats.threads import one_thread
 
 RUNS, MOST_AS_SHARP = 99, 4  # a level of 0.05
@@ -27,8 +28,6 @@ MOST_COMPONENTS, LEAST_COMPONENT = 5, 0.02  # of the first one's variance
 MOST_ZONES = 30
 MOST_ROWS, ROWS_PER_ZONE = 300, 20  # a longer record is averaged in blocks, down to the larger of these
 LEAST_SPARE_ROWS = 4
-OFFSETS = (0.003, 0.01, 0.03, 0.1, 0.3, 1)  # added before a logarithm, in ranges of the column
-LEAST_GAIN = 3  # in log-likelihood, for a logarithm to be taken
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def against_noise(rows: Array, depths: Array, k: int, rng: np.random.Generator) 
     n, order = len(rows), Decay.of("order", [depths])
     if spare < LEAST_SPARE_ROWS or not order.ranges or not np.ptp(rows, axis=0).any():
         return None
-    rows = _evened(rows[:, np.ptp(rows, axis=0) > 0])
+    rows = evened(rows[:, np.ptp(rows, axis=0) > 0])
     # CONISS is the same in any rotation, and in this one the columns can be simulated one by one.
     axes = principal_components(rows)
     count = min(int(np.count_nonzero(axes.eigenvalues >= LEAST_COMPONENT * axes.eigenvalues[0])), MOST_COMPONENTS)
@@ -72,26 +71,6 @@ def _in_blocks(rows: Array, depths: Array, most: int) -> tuple[Array, Array]:
     edges = np.linspace(0, len(rows), most + 1).astype(int)
     sizes = np.diff(edges)
     return np.add.reduceat(rows, edges[:-1]) / sizes[:, None], np.add.reduceat(depths, edges[:-1]) / sizes
-
-
-def _evened(rows: Array) -> Array:
-    """Each column with its spread as before, but logged if it changes faster at one end of its range.
-
-    A skewed proxy moves in large jumps wherever it is high, which normal noise would never match.
-    """
-    scaled = (rows - rows.min(axis=0)) / np.ptp(rows, axis=0)
-
-    def fit(values: Array) -> Array:
-        """Of changes with Laplace's distribution, in which a few real steps weigh little."""
-        return np.asarray(-(len(rows) - 1) * np.log(np.abs(np.diff(values, axis=0)).mean(axis=0)))
-
-    best, best_fit = scaled, fit(scaled) + LEAST_GAIN
-    for side in (scaled, 1 - scaled):
-        for offset in OFFSETS:
-            logs = np.log(side + offset)
-            logged_fit = fit(logs) - (logs[1:] + logs[:-1]).sum(axis=0) / 2
-            best, best_fit = np.where(logged_fit > best_fit, logs, best), np.maximum(logged_fit, best_fit)
-    return np.asarray(best * rows.std(axis=0) / best.std(axis=0))
 
 
 def _sharpness(rows: Array, k: int, solvers: Sequence[Solver]) -> float:

@@ -10,9 +10,9 @@ import numpy as np
 
 from geopipe.stats import Array, Undefined
 from geopipe.stats.dependence.solvers import Serial, remembering
-from geopipe.stats.ecology.noise_zones import _evened as evened
 from geopipe.stats.probability.distributions import T
 from geopipe.stats.series import noise
+from geopipe.stats.series.evening import evened
 from geopipe.stats.series.trials import Trials, p_value
 from geopipe.stats.threads import one_thread
 

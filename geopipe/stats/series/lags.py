@@ -11,9 +11,9 @@ import scipy  # which loads `fft` only once it is used
 from scipy import special
 
 from geopipe.stats import Array, Undefined
-from geopipe.stats.ecology.noise_zones import _evened as evened
 from geopipe.stats.series import noise
 from geopipe.stats.series.cycles import Search
+from geopipe.stats.series.evening import evened
 from geopipe.stats.series.lattice import Lattice
 from geopipe.stats.series.spectra import Spectra
 from geopipe.stats.series.trials import Trials, p_value, threshold

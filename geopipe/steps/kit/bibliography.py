@@ -29,6 +29,7 @@ BENNETT_1996 = (
     "Bennett, K. D. (1996). Determination of the number of zones in a biostratigraphical sequence. New Phytologist "
     "132, 155–170."
 )
+BESAG_1991 = "Besag, J. and Clifford, P. (1991). Sequential Monte Carlo p-values. Biometrika 78, 301–304."
 BLOTT_2001 = (
     "Blott, S. J. and Pye, K. (2001). GRADISTAT: a grain size distribution and statistics package for the analysis of "
     "unconsolidated sediments. Earth Surface Processes and Landforms 26, 1237–1248."
@@ -44,6 +45,10 @@ BOX_1964 = (
 CLARKE_1993 = (
     "Clarke, K. R. (1993). Non-parametric multivariate analyses of changes in community structure. Australian Journal "
     "of Ecology 18, 117–143."
+)
+CLEVELAND_1979 = (
+    "Cleveland, W. S. (1979). Robust locally weighted regression and smoothing scatterplots. Journal of the American "
+    "Statistical Association 74, 829–836."
 )
 CLOPPER_1934 = (
     "Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial limits illustrated in the case of the"
@@ -192,6 +197,10 @@ LE_BAS_1986 = (
 LLOYD_1982 = (
     "Lloyd, S. P. (1982). Least squares quantization in PCM. IEEE Transactions on Information Theory 28, 129–137."
 )
+LOMB_1976 = (
+    "Lomb, N. R. (1976). Least-squares frequency analysis of unequally spaced data. Astrophysics and Space Science 39, "
+    "447–462."
+)
 LOVELL_2015 = (
     "Lovell, D., Pawlowsky-Glahn, V., Egozcue, J. J., Marguerat, S. and Bähler, J. (2015). Proportionality: a valid "
     "alternative to correlation for relative data. PLoS Computational Biology 11, e1004075."
@@ -271,6 +280,10 @@ SATTERTHWAITE_1946 = (
     "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. Biometrics Bulletin"
     " 2, 110–114."
 )
+SCARGLE_1982 = (
+    "Scargle, J. D. (1982). Studies in astronomical time series analysis. II. Statistical aspects of spectral analysis "
+    "of unevenly spaced data. Astrophysical Journal 263, 835–853."
+)
 SEN_1968 = (
     "Sen, P. K. (1968). Estimates of the regression coefficient based on Kendall's tau. Journal of the American "
     "Statistical Association 63, 1379–1389."
@@ -296,9 +309,16 @@ SOKAL_1962 = (
     "Sokal, R. R. and Rohlf, F. J. (1962). The comparison of dendrograms by objective methods. Taxon 11, 33–40."
 )
 STUDENT_1908 = "Student (1908). The probable error of a mean. Biometrika 6, 1–25."
+SYKULSKI_2019 = (
+    "Sykulski, A. M., Olhede, S. C., Guillaumin, A. P., Lilly, J. M. and Early, J. J. (2019). The debiased Whittle "
+    "likelihood. Biometrika 106, 251–266."
+)
 THOMPSON_1978 = (
     "Thompson, M. and Howarth, R. J. (1978). A new approach to the estimation of analytical precision. Journal of "
     "Geochemical Exploration 9, 23–30."
+)
+THOMSON_1982 = (
+    "Thomson, D. J. (1982). Spectrum estimation and harmonic analysis. Proceedings of the IEEE 70, 1055–1096."
 )
 TUKEY_1977 = "Tukey, J. W. (1977). Exploratory Data Analysis. Addison-Wesley, Reading, Massachusetts."
 VECCHIA_1988 = (

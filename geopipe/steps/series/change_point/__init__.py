@@ -4,7 +4,6 @@ from pydantic import Field
 
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
-from geopipe.steps.series.shared import citations
 
 LEAST_ROWS, MOST_ROWS = 10, 500_000
 
@@ -28,7 +27,7 @@ class ChangePoint(Step):
         "against series simulated without a step (Besag and Clifford 1991); the split also had to beat those of the "
         "shuffled values. Intervals are from series simulated with it."
     )
-    references = (bibliography.PATTERSON_1971, citations.BESAG_1991)
+    references = (bibliography.PATTERSON_1971, bibliography.BESAG_1991)
     gives = {
         "position": "Midway between the rows on each side of the step; along dates, in days since 1970.",
         "position_ci": "Its interval, if there is a step.",

@@ -4,7 +4,6 @@ from pydantic import Field, PositiveFloat
 
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
-from geopipe.steps.series.shared import citations
 
 LEAST_ROWS, MOST_ROWS = 16, 200_000
 
@@ -26,7 +25,7 @@ class CrossCorrelation(Step):
         "1991), simulated with each one's own values and its exponential memory plus white noise (Patterson and "
         "Thompson 1971), both with and without its trend and any shared cycle. The larger p is given."
     )
-    references = (citations.BESAG_1991, bibliography.PATTERSON_1971)
+    references = (bibliography.BESAG_1991, bibliography.PATTERSON_1971)
     gives = {
         "lag": "That of the largest |r|, in the order's unit (days, along dates). It is positive when the second "
         "column's pattern lies at larger values of the order: later in time, but earlier along an age.",

@@ -3,7 +3,7 @@ from __future__ import annotations
 from pydantic import Field
 
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
-from geopipe.steps.series.shared import citations
+from geopipe.steps.kit import bibliography
 
 
 class Smooth(Step):
@@ -17,7 +17,7 @@ class Smooth(Step):
 
     heading = "Smoothing"
     methodology = "Series were smoothed by local lines with tricube weights (lowess; Cleveland 1979)."
-    references = (citations.CLEVELAND_1979,)
+    references = (bibliography.CLEVELAND_1979,)
     gives = {"<column>": "`share` of its variance that the curve follows, and the `residual_sd`."}
     figure_names = ("smooth",)
     changes = "columns"

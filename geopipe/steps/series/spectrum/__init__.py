@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from geopipe.steps import Inputs, ListOf, Needs, Numbers, Result, Step
-from geopipe.steps.series.shared import citations
+from geopipe.steps.kit import bibliography
 
 LEAST_ROWS, MOST_ROWS = 16, 200_000
 
@@ -43,7 +43,7 @@ class Spectrum(Step):
         "likelihood (Sykulski et al. 2019) with the peaks cut down. The highest ratio to the noise at any period was "
         "tested against series simulated at the same positions, each fitted afresh (Besag and Clifford 1991)."
     )
-    references = (citations.SYKULSKI_2019, citations.BESAG_1991)
+    references = (bibliography.SYKULSKI_2019, bibliography.BESAG_1991)
     gives = {
         "method": "`multitaper` or `lomb_scargle`.",
         "strongest": "The period that stands highest over the noise, significant or not.",

@@ -16,7 +16,6 @@ from geopipe.stats.series.spectra import HALF_BAND, TAPERS, Spectra
 from geopipe.stats.series.trials import Trials
 from geopipe.steps import Check, Refusal, Result, Table, Test
 from geopipe.steps.kit import bibliography
-from geopipe.steps.series.shared import citations
 from geopipe.steps.series.shared.record import Record
 from geopipe.steps.series.spectrum import figures
 from geopipe.steps.series.spectrum.words import Words
@@ -100,10 +99,10 @@ def _unfiltered(found: Cycles) -> Check:
 def _describe_method(result: Result, spectra: Spectra, named: int) -> None:
     if spectra.is_even:
         result.methodology = f"Even rows got {TAPERS} Slepian tapers, of time-bandwidth {HALF_BAND} (Thomson 1982)."
-        result.references = [citations.THOMSON_1982]
+        result.references = [bibliography.THOMSON_1982]
     else:
         result.methodology = "Uneven rows got the periodogram of Lomb (1976) and Scargle (1982)."
-        result.references = [citations.LOMB_1976, citations.SCARGLE_1982]
+        result.references = [bibliography.LOMB_1976, bibliography.SCARGLE_1982]
     if named > 1:
         result.methodology += " Periods named beforehand were adjusted for their number (Holm 1979)."
         result.references.append(bibliography.HOLM_1979)
