@@ -25,11 +25,16 @@ MARKS = {
     "replaced_limit": np.float64,
     "support": np.int32,
 }
+FEW_VALUES = 20_000  # are told apart far sooner than pandas loads
 NOTES = ("stray", "faults", "row_units")
 
 
 def first_seen(values: Array) -> tuple[Array, Array]:
     """Codes from 0 in order of first appearance (-1 for NaN or None), and the distinct values."""
+    if len(values) <= FEW_VALUES:
+        cells = values.tolist()
+        places = {cell: place for place, cell in enumerate(c for c in dict.fromkeys(cells) if c is not None and c == c)}
+        return np.array([places.get(cell, -1) for cell in cells], np.int32), np.fromiter(places, values.dtype)
     from pandas import factorize
 
     codes, distinct = factorize(values)

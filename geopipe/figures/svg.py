@@ -7,6 +7,7 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -153,12 +154,17 @@ class SvgCanvas(Canvas):
         self._add(self._image(pixels, edges, ' image-rendering="optimizeSpeed" style="image-rendering:pixelated"'))
 
     def _image(self, pixels: Array, edges: Edges, more: str) -> str:
-        from PIL import Image
-
-        png = io.BytesIO()
-        Image.fromarray(np.ascontiguousarray(pixels[::-1])).save(png, "png")
-        address = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+        address = _address(pixels[::-1].tobytes(), pixels.shape)
         return f'<image {self._frame(self.on_sheet(edges))} preserveAspectRatio="none"{more} xlink:href="{address}"/>'
+
+
+@lru_cache(maxsize=16)  # the copy of a figure for a phone has the same pictures
+def _address(pixels: bytes, shape: tuple[int, int, int]) -> str:
+    from PIL import Image
+
+    png = io.BytesIO()
+    Image.frombytes("RGBA"[: shape[2]], shape[1::-1], pixels).save(png, "png")
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
 def _path(places: Array, starts: Array) -> str:

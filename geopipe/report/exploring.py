@@ -22,6 +22,7 @@ from geopipe.report.text import printable
 from geopipe.runner.outcome import FinishedStep
 
 PAGE_BYTES = 4_800_000
+USUAL_TEXT_BYTES = 300_000
 LEAST_BYTES_PER_MARK = 12
 NARROW_MM = 95  # on a phone, 8-point text is then about 10 pixels high
 MOST_SHRUNK_MM = 115  # a figure that needs more is scrolled sideways there

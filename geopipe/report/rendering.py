@@ -36,7 +36,7 @@ def _compiled_templates() -> jinja2.BytecodeCache | None:
 def _environment(form: str, custom: Path | None) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(bundled.folder("templates"))
     loaders = [jinja2.PrefixLoader({"geopipe": ours}), *([jinja2.FileSystemLoader(custom)] if custom else []), ours]
-    environment = ImmutableSandboxedEnvironment(
+    environment = (ImmutableSandboxedEnvironment if custom else jinja2.Environment)(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=form == "html",
         finalize=_finish_html if form == "html" else _finish_markdown,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -78,14 +77,15 @@ def require_font(recipe: Recipe) -> None:
 def _html(
     record: FinishedRun, context: dict[str, Any], artifacts: Artifacts, files: Mapping[str, bytes], custom: Path | None
 ) -> bytes:
-    """Set first without its figures, to learn how much room they have."""
+    """Set a second time only if its text takes more room than was left for it."""
     script, script_hash = exploring.script()
     context = context | {"script": script, "script_hash": script_hash}
-    bare = rendering.render(
-        "report.html", context | {"figures": defaultdict(exploring.Embedded), "specimens": ""}, custom
-    )
     paths = [figure["path"] for figure in page.figures_of(context["page"])]
-    if not paths:
-        return bare
-    filled = exploring.Explorer(record.steps, artifacts, len(bare)).context(paths, files)
-    return rendering.render("report.html", context | filled, custom)
+    text_bytes = exploring.USUAL_TEXT_BYTES
+    for _ in range(2):
+        explorer = exploring.Explorer(record.steps, artifacts, text_bytes)
+        html = rendering.render("report.html", context | explorer.context(paths, files), custom)
+        if len(html) <= exploring.PAGE_BYTES:
+            break
+        text_bytes += len(html) - exploring.PAGE_BYTES + explorer.room
+    return html

@@ -21,7 +21,7 @@ from geopipe.sources.cells import qualifying, tokens
 from geopipe.sources.cells.declarations import Declarations
 from geopipe.sources.cells.raw import RawTable
 from geopipe.sources.files import File, hash_mismatch
-from geopipe.sources.formats import frames, reader, text
+from geopipe.sources.formats import reader, text
 from geopipe.sources.reading import Reading
 from geopipe.sources.spec import Source
 
@@ -54,6 +54,8 @@ def read(source: Source, files: Sequence[File], typed: Collection[str] = ()) -> 
 
 
 def read_frame(source: Source, frame: pd.DataFrame, typed: Collection[str] = ()) -> tuple[Dataset, list[Reading]]:
+    from geopipe.sources.formats import frames
+
     declarations = Declarations(source, typed)
     try:
         columns = declarations.columns(frames.from_frame(frame))

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
 from geopipe.sources.cells import tokens
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TIMES = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 UNAMBIGUOUS = ("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y", "%d-%b-%y", "%Y-%b-%d")
@@ -20,6 +23,8 @@ PARTS = re.compile(r"^(\w+)[-/. ]+(\w+)[-/., ]+(\d+)")
 
 def as_days(moments: pd.Series | pd.DatetimeIndex) -> Array:
     """A time with a zone becomes UTC."""
+    import pandas as pd
+
     index = pd.DatetimeIndex(moments)
     since = (index.tz_convert(None) if index.tz else index).as_unit("ms").to_numpy() - np.datetime64(0, "ms")
     return np.asarray(since / np.timedelta64(86_400_000, "ms"))
@@ -27,6 +32,8 @@ def as_days(moments: pd.Series | pd.DatetimeIndex) -> Array:
 
 def with_format(names: Array, pattern: str) -> Array:
     """NaN for text that does not fit."""
+    import pandas as pd
+
     if pattern == "excel":
         return np.asarray(pd.to_numeric(names.astype(object), errors="coerce") - EXCEL_DAYS_TO_1970, dtype=float)
     try:

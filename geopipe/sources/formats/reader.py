@@ -8,7 +8,7 @@ from dataclasses import replace
 from geopipe import wording
 from geopipe.errors import Refusal
 from geopipe.sources.cells.raw import RawTable
-from geopipe.sources.formats import containers, declared, frames, text
+from geopipe.sources.formats import containers, declared, text
 from geopipe.sources.layout import extraction
 from geopipe.sources.reading import Reading
 from geopipe.sources.spec import Format, Source
@@ -77,6 +77,8 @@ def _parse(content: bytes, source: Source, reading: Reading, keeps_text: Callabl
             reading.how = "a GeoJSON outline"
             return outlines.read(content)
         case "parquet":
+            from geopipe.sources.formats import frames
+
             reading.how = "Parquet"
             return frames.from_parquet(content)
     return _text(content, source, reading, keeps_text)

@@ -9,10 +9,10 @@ import re
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from geopipe.dataset.column import Array, Labels
 from geopipe.errors import Refusal
@@ -20,7 +20,11 @@ from geopipe.sources.cells.raw import Raw, labels_of
 from geopipe.sources.formats import dialect
 from geopipe.sources.spec import Source
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 CHUNK_BYTES = 4_000_000
+FEW_BYTES = 150_000  # are split and parsed cell by cell in a tenth of the time that pandas takes to load
 SAMPLE_LINES, LONGEST_SAMPLED = 120, 2_000_000
 WIDEST_BYTES = 128  # longer cells are read as strings, since every cell of a byte array is as wide as the widest
 COMMENT_BLOCK = re.compile(rb'(?:^|\n)[ \t]*"?/\*.*?\*/', re.DOTALL)
@@ -147,7 +151,11 @@ class TextGrid:
 
     def block(self, rows: Array, width: int, as_text: Collection[int], decimal: str) -> tuple[Array, list[Raw]]:
         rows = rows[self.ends[rows] > self.starts[rows]]
-        marks = np.arange(self.starts[rows[0]], self.ends[rows[-1]], CHUNK_BYTES)
+        start, end = self.starts[rows[0]], self.ends[rows[-1]]
+        if end - start < FEW_BYTES and self.content.find(b'"', start, end) < 0:
+            cells = list(zip_longest(*map(self.row, rows.tolist())))
+            return rows, [*map(Raw.of_objects, cells), *[Raw(np.full(len(rows), np.nan))] * (width - len(cells))]
+        marks = np.arange(start, end, CHUNK_BYTES)
         bounds = np.unique([*np.searchsorted(self.starts[rows], marks), len(rows)])
         chunks = [slice(a, b) for a, b in pairwise(bounds.tolist())]
         # Clean numbers go straight to their place, so that a large table is held once.
@@ -198,6 +206,8 @@ class TextGrid:
         return {index: columns[index] for index in sizes}
 
     def _frame(self, body: bytes, cells: int, sizes: dict[int, int], decimal: str) -> pd.DataFrame | None:
+        import pandas as pd
+
         separator = self.delimiter
         if separator == dialect.ALIGNED:
             body, separator = re.sub(rb"[ \t]{2,}", b"\t", re.sub(rb"(?m)^[ \t]+", b"", body)), "\t"
