@@ -64,6 +64,8 @@ RATIOS: list[Keys] = [{"type": "derive", "name": f"{top}z", "formula": f"{top} /
 TWO_LIMITS = below_limits(logs(plain(70)), 1.2, 0.2)
 FALLING_LIMITS = below_limits(logs(core(60, reach=0)), 2.5, 0.8, 0.1)
 
+CYCLE, STEP = ([{"type": kind, "column": "y"}] for kind in ("spectrum", "change_point"))
+LAG = [{"type": "cross_correlation", "columns": ["x", "y"]}]
 # fmt: off
 TRIALS = {
     "replicates: t-test, 10 units": Trial(replicates(10), T_TEST, UNITS),
@@ -102,6 +104,16 @@ TRIALS = {
     "skew: Welch's ANOVA of small groups": Trial(logs(core(32, 0, groups=4), 1.5), by_group("anova")),
     "clusters: one skewed cloud": Trial(logs(plain(100), 0.5), KMEANS, holds=in_gaps),
     "clusters: two groups 4 sd apart": Trial(plain(100, shift=4), KMEANS, {}, "power", in_gaps),
+    "series: a cycle, even rows": Trial(core(250, 12, 0.9), CYCLE, ORDER),
+    "series: a cycle, uneven rows": Trial(core(90, 8, 0.8, uneven=True), CYCLE, ORDER),
+    "series: a cycle, skewed": Trial(logs(core(60, 3)), CYCLE, ORDER),
+    "series: a cycle, smooth noise": Trial(core(150, 4, 0.98, smooth=True), CYCLE, ORDER),
+    "series: a step, uneven rows": Trial(core(120, 10, 0.6, uneven=True), STEP, ORDER),
+    "series: a step, random walk": Trial(core(50, 10_000), STEP, ORDER),
+    "series: a step, skewed": Trial(logs(core(80, 4)), STEP, ORDER),
+    "series: a step of 2 sd": Trial(core(120, 1, shift=2), STEP, ORDER, "power"),
+    "series: a lag": Trial(core(60, 8, 0.9), LAG, ORDER),
+    "series: a lag, random walks": Trial(core(100, 10_000), LAG, ORDER),
     "distributions: Kolmogorov-Smirnov": Trial(plain(80), by_group("ks_test")),
     "limits: differ by group, ranks": Trial(TWO_LIMITS, RANKS),
     "limits: differ by group, logarithms": Trial(TWO_LIMITS, LOG + by_group("t_test", column="log_y")),

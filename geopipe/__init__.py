@@ -7,7 +7,7 @@ from geopipe.errors import RecipeError
 if TYPE_CHECKING:
     from geopipe.api import Run, run
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 __all__ = ["RecipeError", "Run", "__version__", "run"]
 
 

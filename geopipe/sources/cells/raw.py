@@ -117,6 +117,8 @@ def _may_have_spaces(distinct: Array) -> bool:
 
 def _distinct_bytes(cells: Array) -> tuple[Array, Array]:
     """Told apart eight bytes at a time, so that no cell becomes a Python object."""
+    if all((some[1:] > some[:-1]).all() for some in (cells[:100], cells)):  # as specimens' names often run
+        return np.arange(len(cells), dtype=np.int32), cells
     words = cells.astype(f"S{-(-cells.itemsize // 8) * 8}", copy=False).view(np.uint64).reshape(len(cells), -1)
     codes, distinct = first_seen(np.ascontiguousarray(words[:, 0]))
     for word in words.T[1:]:

@@ -33,7 +33,8 @@ def header_cells(grid: Grid, index: int, merged: bool = False) -> list[str]:
 
 class Profile:
     def __init__(self, grid: Grid, rows: range, passed_over: Collection[int]) -> None:
-        self.grid, self.row, self.is_data = grid, cache(grid.row), cache(self._is_data)
+        self.grid, self.row = grid, cache(grid.row)
+        self._judged: dict[int, bool] = {}  # a cached method would make a cycle, and so hold the file in memory
         self.sample: list[int] = []
         cells = 0
         for index in rows:
@@ -81,6 +82,11 @@ class Profile:
     def is_worded(self, index: int) -> bool:
         cells = self._under_numbers(index)
         return not self.numeric or 2 * sum(map(tokens.looks_measured, cells)) < len(cells)
+
+    def is_data(self, index: int) -> bool:
+        if index not in self._judged:
+            self._judged[index] = self._is_data(index)
+        return self._judged[index]
 
     def _is_data(self, index: int) -> bool:
         if not self.numeric:
