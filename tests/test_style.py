@@ -150,3 +150,19 @@ def test_a_mistake_is_reported_with_its_line(cli, project, old, new, line):
     done = cli("run", "r.yaml")
     assert done.status == 2
     assert done.err.startswith(f"r.yaml:{line}:")
+
+
+def test_a_styled_recipe_can_be_packed_and_verified(cli, project):
+    (project / "r.yaml").write_text(
+        "title: δ^18^O in *Cibicidoides*\ndata: "
+        "{path: core.csv, columns: {water: {label: W~max~, digits: 4}}}\nsteps:\n  - "
+        "{id: s, type: scatter, x: depth, y: [water, salt], style: {panels: {2: {y: {limits: [null, 20]}}}}}\n "
+        " - "
+        "{type: regression, x: depth, y: water, style: {residuals: {color: red, marks: {y: 0, label: '*a*'}}}}\n "
+        " - {type: panels, of: [s, regression.residuals]}\n",
+        encoding="utf-8",
+    )
+    assert cli("pack", "r.yaml", "-o", "r.zip").status == 0
+    assert cli("verify", "r.zip").status == 0
+    assert cli("run", "r.yaml", "-o", "out", "--format", "pdf,docx").status == 0
+    assert cli("verify", "out").status == 0

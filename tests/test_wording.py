@@ -95,3 +95,8 @@ def test_chemical_names_are_set_as_in_print_where_they_are_certain(names, titles
 )
 def test_a_condition_in_words(formula, words):
     assert in_words(formula, str) == words
+
+
+def test_a_formula_within_a_longer_name_is_set_too():
+    data, _ = read("Benthic d18O (per mil),free SiO2,site no2\n1.5,2.5,3.5\n2.5,3.5,4.5\n")
+    assert [column.title for column in data.columns.values()] == ["Benthic δ¹⁸O", "free SiO₂", "site no2"]

@@ -24,6 +24,8 @@ def presented(columns: Mapping[str, Column], specs: Mapping[str, ColumnSpec]) ->
         spec = specs.get(name) or ColumnSpec()
         if name in printed and not spec.label:
             column = column.but(label=printed[name])
+        elif column.numeric and (phrase := typesetting.with_chemicals(column.title)) != column.title:
+            column = column.but(label=phrase)
         if spec.digits or spec.colors or spec.markers:
             colors, markers = (_by_level(column, key, getattr(spec, key) or {}) for key in ("colors", "markers"))
             column = column.but(digits=spec.digits, colors=colors, markers=markers)

@@ -56,3 +56,11 @@ def chemical(name: str) -> str | None:
     if ratio := RATIO_BY_SYMBOLS.fullmatch(name):
         return typeset(ratio.expand(r"^\2^\1/^\4^\3"))
     return typeset(delta.expand(r"δ^\1^\2")) if (delta := DELTA.fullmatch(name)) else None
+
+
+def with_chemicals(phrase: str) -> str:
+    """With each word set that is a formula in its proper case, or an isotope: "Benthic δ¹⁸O"."""
+    words = phrase.split(" ")
+    return " ".join(
+        word if word.upper() in BY_CAPITALS and word not in FORMULAS else chemical(word) or word for word in words
+    )

@@ -149,7 +149,13 @@ class Declarations:
         spec = self.specs.get(column.name) or self.source.columns.get(column.name) or ColumnSpec()
         scale = spec.scale or ("nominal" if is_id or spec.levels else column.scale)
         placing = {fold(name) for name in (self.source.order, *(self.source.coordinates or ())) if name}
-        declared = {field for field, value in spec if value is not None} - {"from_", "label", "missing"}
+        declared = {field for field, value in spec if value is not None} - {
+            "from_",
+            "label",
+            "missing",
+            "colors",
+            "markers",
+        }
         if not declared and fold(column.name) not in placing and codes.are_labels(column):
             scale = "nominal"
         if scale in ("nominal", "ordinal"):
