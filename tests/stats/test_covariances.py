@@ -12,6 +12,7 @@ RNG = np.random.default_rng(0)
 SHUFFLED = RNG.permutation(N)
 SITES, SPECIMENS = (SHUFFLED // size for size in (40, 4))
 DEPTHS, (EAST, NORTH) = RNG.uniform(0, 50, N).round(1), RNG.uniform(0, 50, (2, N))
+AXES = (EAST / 25 - 1, NORTH / 25 - 1)
 VARIANCES, RANGE, NOISE = (0.7, 1.3, 0.4), 6.0, 0.5
 
 
@@ -53,6 +54,19 @@ def test_exact_solvers(design):
     assert solver.log_determinant == pytest.approx(np.linalg.slogdet(whole)[1])
     assert solver.solve(values) == pytest.approx(np.linalg.solve(whole, values))
     assert solver.times(values) == pytest.approx(whole @ values)
+
+
+@pytest.mark.parametrize("sloping", [[SITES], [SPECIMENS], [SPECIMENS, SITES]])
+def test_likelihood_of_slopes_that_differ_between_units(sloping):
+    slopes = [(Units("slope", codes, x), (codes[:, None] == codes) * np.outer(x, x)) for codes in sloping for x in AXES]
+    terms, matrices = zip(units(SITES), units(SPECIMENS), *slopes, strict=True)
+    variances, values = np.linspace(0.2, 1.5, len(terms)), np.column_stack([np.ones(N), EAST, DEPTHS])
+    whole = np.eye(N) + np.tensordot(variances, matrices, 1)
+    rows, parts = Plan(terms, N).likelihood_parts(values)
+    log_determinant, products = parts(Covariance(terms, tuple(variances), (0,) * len(terms)))
+    assert rows == N
+    assert log_determinant == pytest.approx(np.linalg.slogdet(whole)[1])
+    assert products == pytest.approx(values.T @ np.linalg.solve(whole, values))
 
 
 def test_nearest_neighbours_come_close(monkeypatch):

@@ -11,6 +11,7 @@ import numpy as np
 
 from geopipe.stats import Array
 from geopipe.stats.dependence import solvers
+from geopipe.stats.dependence.nesting import CrossProducts
 from geopipe.stats.dependence.solvers import Solver
 from geopipe.stats.dependence.terms import Decay, Term, Units, is_constant_within
 
@@ -175,6 +176,9 @@ class Plan:
 
     def likelihood_parts(self, matrix: Array) -> tuple[float, Callable[[Covariance], tuple[float, Array]]]:
         """The number of rows that count, and a function that gives log |V| and M'V⁻¹M for a covariance with noise 1."""
+        if self.nests and self.is_linear and not (self.decays or self.replicates):
+            products, order = CrossProducts(self.nests, matrix), [self.terms.index(units) for units in self.nests]
+            return self.n, lambda covariance: products.parts([covariance.variances[at] for at in order])
         within, rest = np.zeros((matrix.shape[1],) * 2), 0.0
         if self.replicates:
             means = self.replicates.sums(matrix) / self.sizes
