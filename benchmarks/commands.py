@@ -13,7 +13,7 @@ from measuring import GEOPIPE, HERE, command, header, medians, row, timed
 import geopipe
 
 MUD = HERE.parent / "recipes/estuary-mud.yaml"
-FILES = 200
+FILES = 50
 
 
 def small(folder):
