@@ -4,6 +4,7 @@ from pydantic import Field
 
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.series.shared.needs import series_needs
 
 LEAST_ROWS, MOST_ROWS = 10, 500_000
 
@@ -48,13 +49,7 @@ class ChangePoint(Step):
     column: str = Field(description="The series.")
 
     def needs(self) -> Needs:
-        return Needs(
-            {"column": Numbers()},
-            least_rows=LEAST_ROWS,
-            most_rows=MOST_ROWS,
-            instead="Take the means of longer stretches first, with `resample`.",
-            order="required",
-        )
+        return series_needs({"column": Numbers()}, least_rows=LEAST_ROWS, most_rows=MOST_ROWS)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.series.change_point.analysis import analyse

@@ -4,6 +4,7 @@ from pydantic import Field, PositiveFloat
 
 from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.series.shared.needs import series_needs
 
 LEAST_ROWS, MOST_ROWS = 16, 200_000
 
@@ -53,14 +54,12 @@ class CrossCorrelation(Step):
     )
 
     def needs(self) -> Needs:
-        return Needs(
+        return series_needs(
             {"columns": Numbers(least=2, most=2)},
             missing="keep",
             least_rows=LEAST_ROWS,
             most_rows=MOST_ROWS,
-            instead="Take the means of longer stretches first, with `resample`.",
             closure="correlation",
-            order="required",
         )
 
     def run(self, data: Inputs) -> Result:

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from geopipe.steps import Inputs, ListOf, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.series.shared.needs import series_needs
 
 LEAST_ROWS, MOST_ROWS = 16, 200_000
 
@@ -69,13 +70,7 @@ class Spectrum(Step):
     periods: ListOf[Period] = Field([], max_length=50, description="Periods to test, in the order's unit.")
 
     def needs(self) -> Needs:
-        return Needs(
-            {"column": Numbers()},
-            least_rows=LEAST_ROWS,
-            most_rows=MOST_ROWS,
-            instead="Take the means of longer stretches first, with `resample`.",
-            order="required",
-        )
+        return series_needs({"column": Numbers()}, least_rows=LEAST_ROWS, most_rows=MOST_ROWS)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.series.shared.record import Record
