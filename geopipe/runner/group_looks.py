@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from geopipe.dataset.column import Column
@@ -38,22 +38,23 @@ def _with(figure: Figure, inks: Mapping[str, int], colors: Mapping[str, str], ma
     return replace(figure, colors=figure.colors | _by_ink(colors, inks), markers=figure.markers | _by_ink(codes, inks))
 
 
-def from_columns(figure: Figure, grouping: Iterable[Column], by: Iterable[Column]) -> Figure:
-    """`by` holds the rows of one level, whose figure takes that level's look unless it has groups of its own."""
-    grouping, by = list(grouping), list(by)
+def from_columns(figure: Figure, grouping: Sequence[Column], by: Sequence[Column]) -> Figure:
+    """The columns are those that have looks.
+
+    `by` holds the rows of one level, whose figure takes that level's look unless it has groups of its own.
+    """
     if figure.parts:
         return replace(figure, parts=[from_columns(part, grouping, by) for part in figure.parts])
     named = _groups(figure)
     shown = [text for p in figure.panels for text in (p.title, *p.x.names.values(), *p.y.names.values()) if text]
     for column in (*grouping, *by):
-        if column.colors or column.markers:
-            levels = column.as_labels().names.tolist()
-            inks = {name: ink for name, ink in named.items() if any(_matches(name, level) for level in levels)}
-            if not inks and column in grouping and any(_matches(text, level) for text in shown for level in levels):
-                inks = {level: code for code, level in enumerate(levels)}
-            elif not inks and column in by and not any(getattr(layer, "group_names", None) for layer in figure.layers):
-                inks = {column.as_labels().take(slice(1)).texts()[0]: 0}
-            figure = _with(figure, inks, dict(column.colors), dict(column.markers))
+        levels = column.as_labels().names.tolist()
+        inks = {name: ink for name, ink in named.items() if any(_matches(name, level) for level in levels)}
+        if not inks and column in grouping and any(_matches(text, level) for text in shown for level in levels):
+            inks = {level: code for code, level in enumerate(levels)}
+        elif not inks and column in by and not any(getattr(layer, "group_names", None) for layer in figure.layers):
+            inks = {column.as_labels().take(slice(1)).texts()[0]: 0}
+        figure = _with(figure, inks, dict(column.colors), dict(column.markers))
     return figure
 
 
