@@ -337,7 +337,7 @@ VERMEESCH_2018 = (
 )
 VOLLMER_1995 = (
     "Vollmer, F. W. (1995). C program for automatic contouring of spherical orientation data using a modified Kamb "
-    "method. Computers and Geosciences 21, 31–49."
+    "method. Computers & Geosciences 21, 31–49."
 )
 WARTON_2006 = (
     "Warton, D. I., Wright, I. J., Falster, D. S. and Westoby, M. (2006). Bivariate line-fitting methods for "
