@@ -116,3 +116,17 @@ def test_one_triangle_of_distances_and_some_of_its_rows():
     text = "site,A,B,C,D,E\nA,0\nB,1,0\nC,3,2,0\nD,7,6,4,0\nE,15,14,12,8,0\n"
     step = {"type": "hierarchical", "columns": "A..E", "linkage": "single", "where": "site != 'B'", "figures": True}
     assert last(text, step, source={"distances": True, "id": "site"})["values"]["heights"] == [3, 4, 8]
+
+
+@pytest.mark.parametrize("after", [{}, {"bbox": [0, 0, 1, 1]}, {"name": "wells"}])
+@pytest.mark.parametrize(
+    ("east", "named", "crs"),
+    [(5.5, None, "EPSG:4326"), (155_000, None, None), (5.5, "urn:ogc:def:crs:EPSG::28992", "EPSG:28992")],
+)
+def test_geojson_points_place_the_rows(monkeypatch, after, east, named, crs):
+    monkeypatch.setattr(json_tables, "CHUNK_BYTES", 10)
+    features = [{"geometry": {"type": "Point", "coordinates": [east, 50 + n]}, "properties": {"n": n}} for n in (1, 2)]
+    system = {"crs": {"type": "name", "properties": {"name": named}}} if named else {}
+    data, _ = read(json.dumps(system | {"features": features} | after), "a.geojson")
+    x, y = (data.columns[name].values.tolist() for name in data.sampling.coordinates)
+    assert (x, y, data.sampling.crs) == ([east, east], [51, 52], crs)

@@ -82,3 +82,15 @@ def test_without_the_extra_all_but_its_formats_work(without_gis):
     without_gis.undo()
     facts, _, shapes, _ = raw.read(done.files["tables/export.geojson"])
     assert (facts["crs"], tuple(np.frombuffer(shapes[0][5:]))) == ("EPSG:28992", (155_000, 463_000))
+
+
+@pytest.mark.parametrize(("source", "crs"), [(DUTCH, "EPSG:4326"), ({"coordinates": ["x", "y"]}, None)])
+def test_our_own_geojson_reads_back_as_a_map(tmp_path, source, crs):
+    path = tmp_path / "points.geojson"
+    path.write_bytes(run(TABLE, {"type": "export", "format": "geojson"}, source=source).files["tables/export.geojson"])
+    again = {"columns": {"east": {"from": "geometry.coordinates_1"}}}
+    done = run(path, {"type": "map", "column": "properties.v"}, {"type": "export", "format": "gpkg"}, source=again)
+    facts, _, shapes, _ = raw.read(done.files["tables/export.gpkg"])
+    assert done.steps["map"]["title"] == "Map: v"
+    assert (facts["crs"] == crs) if crs else ("Local grid" in facts["crs"])
+    assert tuple(np.frombuffer(shapes[0][5:])) == pytest.approx(TOWER if crs else (155_000, 463_000), abs=2e-5)

@@ -54,6 +54,9 @@ class Declarations:
         in_file = numbered(table.names)
         self.file_names |= dict.fromkeys(in_file)
         names = self._rename(in_file)
+        if table.coordinates:
+            x, y = (names[table.names.index(name)] for name in table.coordinates)
+            table.coordinates = x, y
         for wanted in self.source.fill or ():
             if (found := selectors.match_name(wanted, [*names, *(n for n in in_file if n not in names)])) is None:
                 raise selectors.unknown_column(wanted, names).under("fill")

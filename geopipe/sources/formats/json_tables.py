@@ -4,63 +4,64 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, zip_longest
-from operator import itemgetter
+from itertools import chain, groupby, zip_longest
 from typing import Any
 
 import numpy as np
 from pydantic_core import from_json
 
 from geopipe import wording
+from geopipe.dataset.column import Array
 from geopipe.errors import Refusal, suggest
 from geopipe.sources.cells.raw import Raw, RawTable
+from geopipe.sources.formats import geojson
 from geopipe.sources.reading import Doubt
 
-CHUNK_BYTES = 250_000  # its records stay in the processor's cache
+CHUNK_BYTES = 60_000  # its records stay in the processor's cache
 BREAKS = re.compile(rb"\n\s*")
 BETWEEN_RECORDS = re.compile(rb"\}\s*(,)\s*\{")
+FEATURES = re.compile(rb'"features"\s*:\s*\[')
 DEEPEST = 10
 WRONG_SHAPE = 'A JSON table is a list of records, such as [{"depth": 1, "toc": 2.5}].'
+
+Cells = Array | list[Any]  # an array, if they are all numbers or null
 
 
 def read(content: bytes, records: str | None, names: list[str] | None) -> RawTable:
     """`content` is UTF-8."""
     table = None if records else _in_stretches(content)
     if table is None:
-        values = list(_documents(content))
-        table = _table(_follow(values[0] if len(values) == 1 else values, records), names, records or "")
+        table = _table(_follow(_whole(content), records), names, records or "")
     if not table.names:
         raise Refusal("There are no rows of data.")
     return table
 
 
 def _in_stretches(content: bytes) -> RawTable | None:
-    """So that few records are ever held as objects. None unless it is a list of records, or each line is one."""
-    if content.startswith(b"[") and content[-1000:].rstrip().endswith(b"]"):
-        stretches = _of_list(content)
-    elif content.startswith(b"{") and b"\n{" in content and content[: content.find(b"\n{")].rstrip().endswith(b"}"):
-        stretches = _of_lines(content)
-    else:
-        return None
-    pieces, sizes = [], []
-    for stretch in stretches:
-        try:
-            rows = from_json(b"[%b]" % stretch, cache_strings="keys")
-        except ValueError:
-            return None
-        if set(map(type, rows)) - {dict}:
-            return None
-        pieces.append(dict(_columns(rows, "")))
-        sizes.append(len(rows))
-    names = list(dict.fromkeys(chain.from_iterable(pieces)))
-    return RawTable(names, [Raw.joined([piece.pop(name, None) for piece in pieces], sizes) for name in names])
+    """So that few records are ever held as objects. None unless they are a list, a line each, or GeoJSON features."""
+    ending = b"".join(content[-1000:].split())
+    # A cut inside a text or an inner list leaves a stretch that is not valid, and the file is then read whole.
+    with suppress(ValueError):
+        if content.startswith(b"[") and ending.endswith(b"]"):
+            return _of_records(map(_records_in, _of_list(content, 1)))
+        if ending.endswith(b"]}") and (features := FEATURES.search(content, 0, 10_000)):
+            collection = from_json(content[: features.end()] + b"]}")
+            return geojson.placed(_of_records(map(_records_in, _of_list(content, features.end()))), collection)
+        if content.startswith(b"{") and b"\n{" in content and content[: content.find(b"\n{")].rstrip().endswith(b"}"):
+            return _of_records(map(_records_in, _of_lines(content)))
+    return None
 
 
-def _of_list(content: bytes) -> Iterator[bytes]:
-    """A cut inside a text or an inner list leaves a stretch that is not valid, and the file is then read whole."""
-    start = 1
+def _records_in(stretch: bytes) -> list[dict[str, Any]]:
+    records: list[dict[str, Any]] = from_json(b"[%b]" % stretch)
+    if set(map(type, records)) - {dict}:
+        raise ValueError(WRONG_SHAPE)
+    return records
+
+
+def _of_list(content: bytes, start: int) -> Iterator[bytes]:
     while cut := BETWEEN_RECORDS.search(content, start + CHUNK_BYTES):
         yield content[start : cut.start(1)]
         start = cut.end(1)
@@ -76,51 +77,56 @@ def _of_lines(content: bytes) -> Iterator[bytes]:
         start = end
 
 
-def _documents(content: bytes) -> Iterator[Any]:
-    decoder, position, text = json.JSONDecoder(), 0, content.decode()
+def _whole(content: bytes) -> Any:
+    """Several documents, one after another, make a list."""
+    with suppress(ValueError):
+        return from_json(content)
+    decoder, position, text, values = json.JSONDecoder(), 0, content.decode(), []
     while position < len(text):
         if text[position].isspace():
             position += 1
             continue
         try:
             value, position = decoder.raw_decode(text, position)
+            json.dumps(value, ensure_ascii=False).encode()  # an escape can stand for half a character
         except (ValueError, RecursionError) as error:
             raise Refusal(f"It is not valid JSON: {error}.") from None
-        yield value
+        values.append(value)
+    return values[0] if len(values) == 1 else values
 
 
 def _follow(value: Any, path: str | None) -> Any:
     for part in path.split(".") if path else ():
-        keys = (
-            list(value)
-            if isinstance(value, dict)
-            else list(map(str, range(len(value))))
-            if isinstance(value, list)
-            else []
-        )
-        if part not in keys:
-            raise Refusal(f"'{path}' leads nowhere at '{part}'. {suggest(part, keys[:200], 'There it has')}", "records")
-        value = value[part if isinstance(value, dict) else int(part)]
+        inside = {str(key): item for key, item in _items(value)}
+        if part not in inside:
+            hint = suggest(part, list(inside)[:200], "There it has")
+            raise Refusal(f"'{path}' leads nowhere at '{part}'. {hint}", "records")
+        value = inside[part]
     return value
+
+
+def _items(value: Any) -> Iterable[tuple[Any, Any]]:
+    return value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
 
 
 def _table(value: Any, names: list[str] | None, path: str) -> RawTable:
     if isinstance(value, dict):
+        if isinstance(features := value.get("features"), list) and set(map(type, features)) <= {dict}:
+            return geojson.placed(_of_records([features]), value)
         if table := _from_pandas(value) or _of_columns(value):
             return table
-        inner = [(key, rows) for key, rows in value.items() if _is_records(rows)]
+        inner = [rows for rows in value.values() if _is_records(rows)]
         if places := list(_places(value, path, 0)):
-            if len(inner) != 1 or (len(places) > 1 and "features" not in value):
+            if len(inner) != 1 or len(places) > 1:
                 raise _where(places)
         elif any(isinstance(item, list) for item in value.values()):
             raise Refusal(WRONG_SHAPE)
-        value = inner[0][1] if inner else [value]
+        value = inner[0] if inner else [value]
     if isinstance(value, list) and value and all(type(row) is list for row in value):
         return _of_rows(value, names)
     if not _is_records(value):
         raise Refusal(WRONG_SHAPE)
-    columns = dict(_columns(value, ""))
-    return RawTable(list(columns), list(columns.values()))
+    return _of_records([value])
 
 
 def _is_records(value: Any) -> bool:
@@ -129,8 +135,9 @@ def _is_records(value: Any) -> bool:
 
 def _places(value: Any, path: str, depth: int) -> Iterator[tuple[str, int]]:
     """The path to each table inside this, with its number of rows. Of a long list, only its start is searched."""
-    inside = value.items() if isinstance(value, dict) else enumerate(value[:3]) if isinstance(value, list) else ()
-    for key, item in inside if depth < DEEPEST else ():
+    if depth == DEEPEST or (isinstance(value, dict) and not {dict, list} & set(map(type, value.values()))):
+        return
+    for key, item in _items(value[:3] if isinstance(value, list) else value):
         place = f"{path}.{key}".removeprefix(".")
         if _is_records(item):
             yield place, len(item)
@@ -153,7 +160,7 @@ def _are_columns(whole: dict[str, Any]) -> bool:
 
 
 def _of_columns(whole: dict[str, Any]) -> RawTable | None:
-    return RawTable(list(whole), list(map(Raw.of_objects, whole.values()))) if _are_columns(whole) else None
+    return RawTable(list(whole), list(map(_raw, whole.values()))) if _are_columns(whole) else None
 
 
 def _of_rows(rows: list[list[Any]], names: list[str] | None) -> RawTable:
@@ -173,45 +180,92 @@ def _from_pandas(whole: dict[str, Any]) -> RawTable | None:
         return _indexed(_of_rows(rows, list(map(str, names))), whole.get("index"))
     if isinstance(whole.get("schema"), dict) and _is_records(rows):
         return _table(rows, None, "data")
-    keys = {tuple(value) if isinstance(value, dict) else () for value in whole.values()}
-    if len(keys) != 1 or not (inner := keys.pop()) or any(_places(whole, "", 0)):
+    return _of_objects(whole)
+
+
+def _of_objects(whole: dict[str, Any]) -> RawTable | None:
+    """Objects that all have the same keys, each being a column or else a row."""
+    objects = list(whole.values())
+    if set(map(type, objects)) != {dict} or not (inner := list(objects[0])):
         return None
-    if all(map(str.isdecimal, whole)) and not all(map(str.isdecimal, inner)):
-        return _indexed(_table(list(whole.values()), None, ""), list(whole))
-    by_key = [{type(cell) is str for cell in cells.values() if cell is not None} for cells in whole.values()]
-    by_inner = [{type(cells[key]) is str for cells in whole.values() if cells[key] is not None} for key in inner]
-    if max(map(len, by_key)) > 1 >= max(map(len, by_inner)):  # text and numbers show which way the columns run
-        return _indexed(_table(list(whole.values()), None, ""), list(whole))
-    if not all(map(str.isdecimal, inner)) and not max(map(len, by_inner)) > 1 >= max(map(len, by_key)):
-        raise Refusal('It is an object of objects, whose rows could run either way. Save it as records: [{"a": 1}].')
-    return _indexed(RawTable(list(whole), [Raw.of_objects(list(cells.values())) for cells in whole.values()]), inner)
+    if any(list(other) != inner for other in objects) or any(_places(whole, "", 0)):
+        return None
+    inner_count = all(map(str.isdecimal, inner))
+    are_rows = all(map(str.isdecimal, whole)) and not inner_count
+    if not are_rows:  # text and numbers show which way the columns run
+        mixed_within = any(_is_mixed(each.values()) for each in objects)
+        if mixed_within or not inner_count:
+            mixed_across = any(map(_is_mixed, zip(*map(dict.values, objects), strict=True)))
+            are_rows = mixed_within and not mixed_across
+            if mixed_within == mixed_across and not inner_count:
+                raise Refusal(
+                    'It is an object of objects, whose rows could run either way. Save it as records: [{"a": 1}].'
+                )
+    if are_rows:
+        return _indexed(_of_records([objects]), list(whole))
+    return _indexed(RawTable(list(whole), [_raw(list(each.values())) for each in objects]), inner)
+
+
+def _is_mixed(cells: Iterable[Any]) -> bool:
+    kinds = set(map(type, cells)) - {type(None)}
+    return str in kinds and len(kinds) > 1
 
 
 def _indexed(table: RawTable, index: Any) -> RawTable:
     rows = len(table.columns[0].filled) if table.columns else 0
-    if isinstance(index, list | tuple) and len(index) == rows and list(map(str, index)) != list(map(str, range(rows))):
+    if isinstance(index, list) and len(index) == rows and list(map(str, index)) != list(map(str, range(rows))):
         table.names.insert(0, "index")
-        table.columns.insert(0, Raw.of_objects(index))
+        table.columns.insert(0, _raw(index))
     return table
 
 
-def _cells(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
-    """By key, with None where a record lacks it."""
-    if len(set(map(len, records))) == 1:
-        with suppress(KeyError):
-            return {name: list(map(itemgetter(name), records)) for name in records[0]}
-    return {name: [record.get(name) for record in records] for name in dict.fromkeys(chain.from_iterable(records))}
+def _of_records(stretches: Iterable[list[dict[str, Any]]]) -> RawTable:
+    pieces = [(len(records), dict(_columns(records, ""))) for records in stretches]
+    names = list(dict.fromkeys(name for _, piece in pieces for name in piece))
+    return RawTable(
+        names,
+        [_joined([piece.pop(name) if name in piece else np.full(n, np.nan) for n, piece in pieces]) for name in names],
+    )
 
 
-def _columns(records: list[dict[str, Any]], prefix: str) -> Iterator[tuple[str, Raw]]:
-    for name, cells in _cells(records).items():
+def _joined(pieces: list[Cells]) -> Raw:
+    """Texts are told apart once for a whole run of stretches, which is several times faster than in each."""
+    runs = [
+        Raw(np.concatenate(list(run))) if kind is np.ndarray else Raw.of_objects(list(chain.from_iterable(run)))
+        for kind, run in groupby(pieces, type)
+    ]
+    return runs[0] if len(runs) == 1 else Raw.joined(runs, [len(run.filled) for run in runs])
+
+
+def _raw(cells: list[Any]) -> Raw:
+    return _joined([_compact(cells, set(map(type, cells)))])
+
+
+def _compact(cells: list[Any], kinds: set[type]) -> Cells:
+    if kinds <= {float, int, type(None)}:
+        with suppress(OverflowError):
+            numbers = np.array(cells, float)
+            if int not in kinds or not (np.abs(numbers) >= 2**53).any():  # longer codes would lose digits
+                return numbers
+    return cells
+
+
+def _by_key(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    """With None where a record lacks the key."""
+    keys, first = list(chain.from_iterable(records)), list(records[0]) if records else []
+    if keys != first * len(records):
+        return {key: [record.get(key) for record in records] for key in dict.fromkeys(keys)}
+    cells = list(chain.from_iterable(map(dict.values, records)))
+    return {key: cells[at :: len(first)] for at, key in enumerate(first)}
+
+
+def _columns(records: list[dict[str, Any]], prefix: str) -> Iterator[tuple[str, Cells]]:
+    for name, cells in _by_key(records).items():
         kinds = set(map(type, cells)) - {type(None)}
-        if kinds == {float}:
-            yield prefix + name, Raw(np.array(cells, float))
-        elif kinds == {dict} and prefix.count(".") < DEEPEST:
+        if kinds == {dict} and prefix.count(".") < DEEPEST:
             yield from _columns([cell or {} for cell in cells], f"{prefix}{name}.")
         elif kinds == {list} and {len(cell) for cell in cells if cell is not None} <= {2, 3}:  # a point
             for index, parts in enumerate(zip_longest(*(cell or () for cell in cells)), 1):
-                yield f"{prefix}{name}_{index}", Raw.of_objects(parts)
+                yield f"{prefix}{name}_{index}", _compact(list(parts), set(map(type, parts)))
         else:
-            yield prefix + name, Raw.of_objects(cells)
+            yield prefix + name, _compact(cells, kinds)

@@ -72,10 +72,10 @@ def _parse(content: bytes, source: Source, reading: Reading, keeps_text: Callabl
                 return databases.from_shapefile(content, reading)
             return databases.from_sqlite(content, source.layer, reading)
         case "outline":
-            from geopipe.sources.formats import outlines
+            from geopipe.sources.formats import geojson
 
             reading.how = "a GeoJSON outline"
-            return outlines.read(content)
+            return geojson.outline(content)
         case "parquet":
             from geopipe.sources.formats import frames
 
