@@ -10,6 +10,12 @@ import numpy as np
 from geopipe.figures import lettering
 from geopipe.figures.canvas import Array, Box, Canvas, Edges, Fill, Stroke
 
+GAPS = (3.5, 11, 20, 32)  # from a point to its text; past the first, a line joins them
+MARK_RADIUS = 2.5
+# A text that hides one more mark is as bad as one this much further off, where it may be read as another point's.
+HIDING = 6
+MOST_COUNTED = 12
+
 
 class Placed(NamedTuple):
     point: complex
@@ -42,16 +48,17 @@ class FreeTexts:
         half_width, half_height = lettering.text_width(text, size) / 2, size * 0.55
         outward = np.angle(complex(x - box.left - box.width / 2, y - box.bottom - box.height / 2))
         inked = np.concatenate(self.inked)
+        inked = inked[np.abs(inked - complex(x, y)) > 0.01]  # its own mark
         choices = []
         for gap, way in _positions(float(outward)):
             cx = x + gap * way.real + half_width * min(max(1.5 * way.real, -1), 1)
             cy = y + gap * way.imag + half_height * min(max(1.5 * way.imag, -1), 1)
             edges = (cx - half_width, cy - half_height, cx + half_width, cy + half_height)
             if self._has_room(edges):
-                covered = (np.abs(inked.real - cx) < half_width + 1) & (np.abs(inked.imag - cy) < half_height + 1)
-                # A text far from its point may be read as another point's, which is worse than hiding a few.
-                choices.append((min(int(covered.sum()), 12) + gap, gap * way, edges))
-                if not covered.any():
+                beyond = np.maximum(np.abs(inked.real - cx) - half_width, np.abs(inked.imag - cy) - half_height)
+                hidden = int(np.count_nonzero(beyond < MARK_RADIUS))
+                choices.append((HIDING * min(hidden, MOST_COUNTED) + gap, gap * way, edges))
+                if not hidden:
                     break
         if choices:
             _, leader, edges = min(choices, key=lambda choice: choice[0])
@@ -70,13 +77,13 @@ class FreeTexts:
             edges = np.array([label.edges for label in self.placed]) + np.array([1, 0, -1, 0])
             canvas.polygons(edges[:, [[0, 1], [2, 1], [2, 3], [0, 3]]], Fill(canvas.theme.color("white"), 0.6))
         for point, leader, (left, bottom, right, top), text, size, color, bold in self.placed:
-            if abs(leader) > 5:
+            if abs(leader) > GAPS[0] + 1:
                 ends = np.array([point, point + leader])
                 canvas.line(ends.real, ends.imag, Stroke(canvas.theme.color("muted"), 0.4))
             canvas.text((left + right) / 2, (bottom + top) / 2, text, size, color=color, bold=bold)
 
 
 def _positions(outward: float) -> Iterator[tuple[float, complex]]:
-    for gap in (3.5, 11, 20):
+    for gap in GAPS:
         for turn in (0, 1, -1, 2, -2, 3, -3, 4):
             yield gap, complex(np.exp(1j * (outward + turn * np.pi / 4)))

@@ -150,7 +150,7 @@ class PanelDrawer:
     def arrows(self, arrows: Arrows) -> None:
         start = complex(float(self.box.across(0)), float(self.box.up(0)))
         tips = self.box.across(arrows.x) + 1j * self.box.up(arrows.y)
-        self.free.avoid(np.linspace(start, tips[: FreeTexts.MOST], 30).repeat(4))
+        self.free.avoid(np.linspace(start, tips[: FreeTexts.MOST], 30).ravel())
         back = np.exp(1j * np.angle(start - tips)) * np.minimum(5, np.abs(start - tips))
         strokes = [np.full_like(tips, start), tips, tips + back * np.exp(0.35j), tips, tips + back * np.exp(-0.35j)]
         path = np.column_stack([*strokes, np.full_like(tips, np.nan)]).ravel()
