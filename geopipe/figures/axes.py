@@ -139,7 +139,7 @@ def _legend(grid: PanelGrid, canvas: SheetCanvas) -> None:
     placed = grid.legend.placed
     if not placed:
         return
-    left, top, _, _ = _on_sheet(canvas, (min(grid.margin, 40), canvas.height, 0, 0))
+    left, top, _, _ = _on_sheet(canvas, (min(grid.room.left, 40), canvas.height, 0, 0))
     canvas.sheet.legend(
         [_handle(symbol) for *_, symbol in placed],
         [_literal(text) for _, _, text, _ in placed],
