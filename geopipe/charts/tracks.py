@@ -19,6 +19,7 @@ Style = Literal["auto", "line", "silhouette"]
 WIDTH, GAP, NARROWEST, MARGIN = 400.0, 6.0, 8.0, 24.0
 UPRIGHT = 7.6  # in points, for a number that is turned
 SLANT = 55
+SHARES = ("%", "count")
 
 
 class Narrowest(NamedTuple):
@@ -55,11 +56,18 @@ def shared_scale(column: Column) -> str:
     return units.canonical(column.unit) if column.unit else "count" if column.scale == "count" else ""
 
 
+def _starts_within(column: Column, share: float) -> bool:
+    """Whether its least value is within that share of its greatest."""
+    return bool(column.present.min() <= share * column.present.max())
+
+
 def tracks_of(columns: list[Column], style: Style) -> list[Track]:
     tracks = []
+    in_shares = sum(shared_scale(column) in SHARES and _starts_within(column, 0.35) for column in columns)
     for column in columns:
         low, high = float(column.present.min()), float(column.present.max())
-        abundance = shared_scale(column) in ("%", "count") and low <= 0.35 * high
+        # One filled curve among lines would stand out for no reason, unless it really does reach zero.
+        abundance = shared_scale(column) in SHARES and _starts_within(column, 0.35 if in_shares > 1 else 0.1)
         if low >= 0 and (style == "silhouette" or (style == "auto" and abundance)):
             tracks.append(Track(column, True, 0, high or 1))
         else:

@@ -39,6 +39,9 @@ def shorten(text: str, size: float, room: float) -> str:
 
 
 def wrap(text: str, size: float, room: float, most: int = 2) -> str:
+    name, bracket, unit = plain(text).rpartition(" (")
+    if name and text_width(f"{name}\n({unit}", size) <= room < text_width(name + bracket + unit, size):
+        return f"{name}\n({unit}"  # a unit stays in one piece
     lines = [""]
     for word in plain(text).split():
         longer = f"{lines[-1]} {word}".strip()

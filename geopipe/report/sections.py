@@ -78,7 +78,7 @@ def _figures(run: FinishedStep, level: str | None, artifacts: Artifacts, diagnos
 def _part(run: FinishedStep, title: str, level: str | None, outcome: Outcome, artifacts: Artifacts) -> dict[str, Any]:
     figures = _figures(run, level, artifacts, diagnostic=False)
     paragraphs = [wording.paragraph(outcome.finding, outcome.claims), outcome.detail, outcome.verdict]
-    is_caption = any(outcome.finding == figure["caption"] for figure in figures)
+    is_caption = any(figure["caption"].startswith(outcome.finding) for figure in figures)
     if figures and run.step.draws_only and (is_caption or run.step.style):
         paragraphs = paragraphs[1:]
     failed = [_explanation(check) for check in outcome.checks if not check.passed]
