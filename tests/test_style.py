@@ -166,3 +166,32 @@ def test_a_styled_recipe_can_be_packed_and_verified(cli, project):
     assert cli("verify", "r.zip").status == 0
     assert cli("run", "r.yaml", "-o", "out", "--format", "pdf,docx").status == 0
     assert cli("verify", "out").status == 0
+
+
+def test_a_colour_goes_to_its_own_level_and_nothing_else():
+    table = TABLE.assign(suite=["basalt", "basalt (altered)"] * 3, site=["north"] * 3 + ["south"] * 3)
+    steps = [
+        SCATTER | {"color": "suite"},
+        SCATTER | {"id": "along", "x": "suite"},
+        SCATTER | {"id": "other", "x": "suite", "color": "site"},
+        {"id": "curves", "type": "density", "column": "d18O", "group": "suite"},
+    ]
+    done = geopipe.run({"data": {"columns": {"suite": {"colors": {"basalt": "#aa3377"}}}}, "steps": steps}, table)
+    found = {
+        name: [y for line in done.figure(name).axes[0].lines if line.get_mfc() == "#aa3377" for y in line.get_ydata()]
+        for name in ("s", "along", "other")
+    }
+    assert found == {"s": pytest.approx([3.2, 3.6, 3.1]), "along": [], "other": []}
+    assert b"#aa3377" in done.files["figures/curves-density.svg"]
+
+
+def test_a_cluster_is_styled_by_its_number():
+    step = {"id": "t", "type": "hierarchical", "columns": ["age", "Ni"], "k": 2, "style": {"colors": {2: "#aa3377"}}}
+    assert "#aa3377" in [line.get_color() for line in run(step).figure("t").axes[0].lines]
+
+
+def test_figures_side_by_side_have_their_axes_level():
+    boxes = {"id": "b", "type": "boxplot", "columns": ["d18O", "Ni"], "group": "suite"}
+    done = run(SCATTER | {"color": "suite"}, boxes, {"id": "f", "type": "panels", "of": ["s", "b"]})
+    first, *others = (axes.bbox.intervaly for axes in done.figure("f").axes)
+    assert others == [pytest.approx(first)] * 2

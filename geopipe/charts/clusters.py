@@ -30,19 +30,21 @@ def silhouette_figure(found: Silhouettes, names: Sequence[str] | None) -> Figure
     for cluster, (top, depth) in enumerate(zip(tops.tolist(), depths.tolist(), strict=True)):
         rows = np.flatnonzero(found.labels == cluster)
         rows = rows[np.argsort(-found.widths[rows], kind="stable")]
-        label = f"{cluster + 1} (n = {found.sizes[cluster]:,}, mean {wording.fraction(found.by_cluster[cluster])})"
+        level = str(cluster + 1)
+        label = f"{level} (n = {found.sizes[cluster]:,}, mean {wording.fraction(found.by_cluster[cluster])})"
         if names:
             at = top + 0.5 + np.arange(len(rows))
-            layers.append(basics.boxes(0, found.widths[rows], at - 0.42, at + 0.42, color=cluster, label=label))
+            bars = 0, found.widths[rows], at - 0.42, at + 0.42
+            layers.append(basics.boxes(*bars, color=cluster, label=label, level=level))
             ticks |= {place: names[row] for place, row in zip(at.tolist(), rows.tolist(), strict=True)}
             continue
         steps = min(len(rows), max(PROFILE_STEPS // k, 8))
         widths = found.widths[rows[np.linspace(0, len(rows) - 1, steps).round().astype(int)]]
         edges = np.linspace(top, top + depth, steps + 1)
         outline = np.column_stack([np.r_[0, np.repeat(widths, 2), 0], np.repeat(edges, 2)])
-        layers.append(Shapes([outline], cluster, label if k <= MOST_KEYED else ""))
+        layers.append(Shapes([outline], cluster, label if k <= MOST_KEYED else "", level=level))
         if cluster % -(-k // 20) == 0:
-            ticks[top + depth / 2] = str(cluster + 1)
+            ticks[top + depth / 2] = level
     mean = Rule(x=found.mean, color="ink", label=f"overall mean {wording.fraction(found.mean)}", dash="dashed")
     x = Axis("Silhouette width", low=min(0, float(found.widths.min()) - 0.03), high=1)
     y = Axis("" if names else "Cluster", low=0, high=float(tops[-1] + depths[-1] + gap), reverse=True, ticks=ticks)

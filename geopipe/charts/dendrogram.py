@@ -96,7 +96,8 @@ def dendrogram_figure(
             ticks = {at: f"{name} ({label + 1})" for (at, name), label in zip(ticks.items(), labels, strict=True)}
             caption += " Each specimen's cluster follows its name."
         if len(sizes) <= MOST_KEYED_CLUSTERS and not color:
-            layers += [Line([], [], at, f"{at + 1} (n = {size:,})") for at, size in enumerate(sizes.tolist())]
+            for ink, size in enumerate(sizes.tolist()):
+                layers.append(Line([], [], ink, f"{ink + 1} (n = {size:,})", level=str(ink + 1)))
         done, undone = np.split(merges[:, 2], [len(places) - len(sizes)])
         if done.max(initial=0) < undone.min():
             cut = float(done.max(initial=0) + undone.min()) / 2

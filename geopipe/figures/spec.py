@@ -61,6 +61,7 @@ class Line:
     opacity: float = 1
     role: Role = ""
     rows: NDArray[Any] | None = None  # where its stretches are specimens: as for points, with -1 at each break
+    level: str = ""  # the group that it stands for, where its label says more than that
 
 
 @dataclass
@@ -73,6 +74,7 @@ class Shapes:
     opacity: float = 1
     edge: Ink | None = None
     role: Role = ""
+    level: str = ""  # as for a line
 
 
 @dataclass

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from geopipe.dataset.column import Column
 from geopipe.dataset.selectors import fold
@@ -12,25 +15,43 @@ from geopipe.fields import MARKER_CODES
 from geopipe.figures.spec import Figure, Line, Points, Rule, Shapes
 from geopipe.steps.kit.style import Style
 
+COUNT = re.compile(r"\s\(n\s=\s[\d,]+\)$")  # which a tick may add to its level
 
-def _groups(figure: Figure) -> dict[str, int]:
-    """The place in the palette of each group that it names, in its legend or along an axis."""
+
+def _legend(figure: Figure) -> dict[str, int]:
+    """The place in the palette of each of its entries."""
     named: dict[str, int] = {}
     for layer in figure.layers:
         if isinstance(layer, Points):
             named |= {name: ink for ink, name in layer.group_names.items()}
         if isinstance(layer, Points | Line | Shapes | Rule) and layer.label and isinstance(layer.color, int):
             named.setdefault(layer.label, layer.color)
+            if isinstance(layer, Line | Shapes) and layer.level:
+                named[layer.level] = layer.color
     return named
 
 
-def _matches(shown: str, level: str) -> bool:
-    """A figure may add to a group's name, as in "basalt (n = 12)"."""
-    return fold(shown) == fold(level) or shown.startswith((f"{level} (", f"{level}\n"))
+def _inks(figure: Figure) -> set[int]:
+    used: set[object] = set()
+    for layer in figure.layers:
+        if isinstance(layer, Points) and layer.groups is not None:
+            used.update(np.unique(layer.groups).tolist())
+        elif isinstance(layer, Points | Line | Shapes):
+            used.add(layer.color)
+    return {ink for ink in used if isinstance(ink, int)}
+
+
+def _along_axes(figure: Figure, levels: list[str]) -> dict[str, int]:
+    """The levels that its ticks or titles name, if they are what it is coloured by. A level's ink is its code."""
+    texts = {text for p in figure.panels for text in (p.title, *p.x.names.values(), *p.y.names.values())}
+    texts = {COUNT.sub("", text) for text in texts}
+    shown = {level: code for code, level in enumerate(levels) if level in texts}
+    own = _inks(figure) - set(_legend(figure).values())
+    return shown if len(own & set(shown.values())) >= min(2, len(shown)) else {}
 
 
 def _by_ink(looks: Mapping[str, str], inks: Mapping[str, int]) -> dict[int, str]:
-    return {ink: look for level, look in looks.items() for name, ink in inks.items() if _matches(name, level)}
+    return {ink: look for level, look in looks.items() for name, ink in inks.items() if fold(name) == fold(level)}
 
 
 def _with(figure: Figure, inks: Mapping[str, int], colors: Mapping[str, str], markers: Mapping[str, str]) -> Figure:
@@ -45,13 +66,12 @@ def from_columns(figure: Figure, grouping: Sequence[Column], by: Sequence[Column
     """
     if figure.parts:
         return replace(figure, parts=[from_columns(part, grouping, by) for part in figure.parts])
-    named = _groups(figure)
-    shown = [text for p in figure.panels for text in (p.title, *p.x.names.values(), *p.y.names.values()) if text]
+    legend = _legend(figure)
     for column in (*grouping, *by):
         levels = column.as_labels().names.tolist()
-        inks = {name: ink for name, ink in named.items() if any(_matches(name, level) for level in levels)}
-        if not inks and column in grouping and any(_matches(text, level) for text in shown for level in levels):
-            inks = {level: code for code, level in enumerate(levels)}
+        inks = {level: legend[level] for level in levels if level in legend}
+        if not inks and column in grouping:
+            inks = _along_axes(figure, levels)
         elif not inks and column in by and not any(getattr(layer, "group_names", None) for layer in figure.layers):
             inks = {column.as_labels().take(slice(1)).texts()[0]: 0}
         figure = _with(figure, inks, dict(column.colors), dict(column.markers))
@@ -60,13 +80,13 @@ def from_columns(figure: Figure, grouping: Sequence[Column], by: Sequence[Column
 
 def from_style(figure: Figure, style: Style) -> Figure:
     plain = replace(figure, colors=figure.colors | {0: style.color}) if style.color else figure
-    return _with(plain, _groups(figure), style.colors, style.markers)
+    return _with(plain, _legend(figure), style.colors, style.markers)
 
 
 def refuse_unknown(figure: Figure, style: Style) -> None:
-    names = [name for leaf in figure.leaves for name in _groups(leaf)]
+    names = [name for leaf in figure.leaves for name in _legend(leaf)]
     for key in ("colors", "markers"):
         for level in getattr(style, key):
-            if not any(_matches(name, level) for name in names):
+            if fold(level) not in map(fold, names):
                 hint = suggest(level, names) if names else f"It has no legend: give `{key}` under the column in `data`."
                 raise Refusal(f"The figure has no group '{level}'. {hint}", key, level)
