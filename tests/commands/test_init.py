@@ -105,3 +105,28 @@ def test_a_file_that_cannot_be_read_gets_a_recipe_that_shows_its_lines(cli, proj
 def test_a_file_without_names_is_given_some(cli, project):
     (project / "bare.csv").write_text("".join(f"{n},{n * n % 7}.5\n" for n in range(9)))
     assert started(cli, project, "bare.csv")["data"]["names"] == ["column 1", "column 2"]
+
+
+def test_it_can_be_run_again_over_the_recipe_that_it_left_unless_that_was_edited(cli, project):
+    (project / "w.csv").write_bytes(b"Cu (\xb5g/g)\n1\n2\n4\n")
+    assert "again with --encoding" in cli("init", "w.csv").err
+    left = (project / "w.yaml").read_bytes()
+    (project / "w.yaml").write_bytes(left + b"# mine\n")
+    assert "would be lost" in cli("init", "w.csv", "--encoding", "cp1252").err
+    (project / "w.yaml").write_bytes(left)
+    assert cli("init", "w.csv", "--encoding", "cp1252").status == 0
+
+
+def test_a_core_is_not_summed_up_by_its_mean_age_and_keeps_a_column_with_a_lost_sample(cli, project):
+    rows = [f"{2 * n},{40 * n + n * n},{'I.S.' if n == 4 else n * 7 % 5 + 1}" for n in range(12)]
+    (project / "t.csv").write_text("\n".join(["Depth (cm),Age (yr),TOC (%)", *rows]))
+    assert started(cli, project, "t.csv")["steps"][0]["columns"] == ["TOC (%)"]
+    assert results(project / "out")["data"]["columns"]["TOC (%)"]["missing"] == 1
+
+
+def test_dates_run_across_the_page(cli, project):
+    rows = [f"{well},{2010 + n}-06-01,{n * 7 % 5}.5" for well in "AB" for n in range(8)]
+    (project / "t.csv").write_text("\n".join(["Well,Date,Level (m bgl)", *rows]))
+    assert started(cli, project, "t.csv")["steps"][-1]["across"] == "true"
+    assert "# - {type: trend, column: Level (m bgl), by: Well}" in (project / "first.yaml").read_text()
+    assert results(project / "out")["data"]["columns"]["Level (m bgl)"]["unit"] == "m bgl"

@@ -38,6 +38,7 @@ DATE = re.compile(r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9}\.?)[-/. ]\d{2,4}([ T].*)
 UNIT = re.compile(
     r"[kcmμun]?m[23]?|ft|in|[kmμun]?g|[mμu]?l|[kmg]a|[km]?yrs?|years?|(cal)?(k?yr|ka|years)?b\.?p\.?|[hsd]|min|days?"
     r"|°[cf]?|deg(rees?)?c?|k|‰.*|permil|(wt|vol|mol|at)\.?%|%|[kmg]?pa|k?bar|m?v|c?ps|g?api|phi|ntu|psu|mbsf|mcd|ohm\.?m"
+    r"|(m|ft)(b\.?g\.?[ls]|a\.?m?\.?s\.?l|aod|ahd|btoc)\.?"  # below the ground or a casing's top, or above a datum
     r"|([kmμunc]?(g|mol|eq|s|m|bq)|t)/([kmμdc]?(g|l|m[23]?|mol|cc)|t|s|k?yr|k?a|d)"
 )
 UNIT_IN_NAME = re.compile(

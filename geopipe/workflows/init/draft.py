@@ -33,7 +33,7 @@ class Proposal:
 
 
 @dataclass
-class Survey:
+class Draft:
     """`options` are the recipe's `data` keys; `reasons` hold a comment for some of them, or for a column."""
 
     options: dict[str, Any]

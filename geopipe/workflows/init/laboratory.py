@@ -14,7 +14,7 @@ from geopipe.dataset.column import BELOW, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.selectors import fold
 from geopipe.sources.cells import companions, flags
-from geopipe.workflows.init.draft import Proposal, Survey, in_formula, none_of
+from geopipe.workflows.init.draft import Draft, Proposal, in_formula, none_of
 from geopipe.workflows.init.sampling import names_a_place
 
 ANALYTE = {"analyte", "constituent", "parameter", "param", "characteristic", "determinand", "chemical", "compound"}
@@ -36,9 +36,9 @@ class LongTable:
     standard: str | None
 
 
-def propose_flags(found: Survey) -> None:
+def propose_flags(draft: Draft) -> None:
     """For any table. Between two neighbours, a flag goes to the first that has none."""
-    columns = list(found.data.columns.values())
+    columns = list(draft.data.columns.values())
     measured = [column for column in columns if companions.is_measured(column)]
     flagged: set[str] = set()
     for companion in columns:
@@ -47,14 +47,14 @@ def propose_flags(found: Survey) -> None:
         owners = [c for c in companions.flagged_by(companion, columns, measured) if c.faults and c.name not in flagged]
         if owners:
             flagged.add(owners[0].name)
-            found.declare(owners[0].name, f"{companion.name} marks its non-detects", flag=flags.setting(spec))
+            draft.declare(owners[0].name, f"{companion.name} marks its non-detects", flag=flags.setting(spec))
 
 
-def recognise(found: Survey) -> LongTable | None:
+def recognise(draft: Draft) -> LongTable | None:
     """A table with one column of results, which are of several analytes, or are flagged and dated."""
-    columns = [column for column in found.data.columns.values() if not column.missing.all()]
+    columns = [column for column in draft.data.columns.values() if not column.missing.all()]
     measured = [column for column in columns if companions.is_measured(column)]
-    flagged = [c for c in measured if "flag" in found.options.get("columns", {}).get(c.name, {})]
+    flagged = [c for c in measured if "flag" in draft.options.get("columns", {}).get(c.name, {})]
     results = [column for column in measured if companions.is_result(column)] or flagged
 
     def labelled(words: set[str]) -> str | None:
@@ -89,46 +89,46 @@ def _date(columns: list[Column]) -> str | None:
     return dated[0].name if dated else None
 
 
-def propose_keys(found: Survey, table: LongTable) -> None:
-    columns = found.data.columns
+def propose_keys(draft: Draft, table: LongTable) -> None:
+    columns = draft.data.columns
     result = columns[table.result]
     limits = [c for c in columns.values() if companions.is_measured(c) and companions.is_limit(c) and len(c.present)]
     if limits and (result.is_in(BELOW) & np.isnan(result.values)).any():
         limit = {"column": limits[0].name} | ({"unit": limits[0].units_from} if limits[0].units_from else {})
-        found.declare(result.name, "a non-detect with no number takes its row's limit", limit=limit)
+        draft.declare(result.name, "a non-detect with no number takes its row's limit", limit=limit)
     if result.units_from:
-        _propose_unit(found, table, result)
+        _propose_unit(draft, table, result)
     if table.date:
         if columns[table.date].scale != "time":
-            found.declare(table.date, "these look like a spreadsheet's numbers for dates", format="excel")
-        found.propose("order", table.date, "each series runs along it")
+            draft.declare(table.date, "these look like a spreadsheet's numbers for dates", format="excel")
+        draft.propose("order", table.date, "each series runs along it")
         if table.place:
-            found.propose("series", table.place, "tells the series apart")
+            draft.propose("series", table.place, "tells the series apart")
     for name in filter(None, (table.place, table.analyte)):
-        _propose_spellings(found, columns[name])
+        _propose_spellings(draft, columns[name])
 
 
-def _propose_unit(found: Survey, table: LongTable, result: Column) -> None:
+def _propose_unit(draft: Draft, table: LongTable, result: Column) -> None:
     """Converts only if some analyte comes in several units, since that leaves out quantities of other kinds."""
     analytes = {"": result}
     if table.analyte:
-        groups = Groups.of(found.data.columns[table.analyte].as_labels())
+        groups = Groups.of(draft.data.columns[table.analyte].as_labels())
         analytes = dict(zip(groups.names, map(result.take, groups.split(np.arange(len(result)))), strict=True))
     held = {name: row_units.held(column) for name, column in analytes.items()}
     mixed = [each[0] for each in held.values() if len(each) > 1 and all(units.factor(u, each[0]) for u in each)]
     if not mixed:
-        found.declare(result.name, "each row states its unit", unit={"column": result.units_from})
+        draft.declare(result.name, "each row states its unit", unit={"column": result.units_from})
         return
     target = units.canonical(mixed[0]) if units.factor(units.canonical(mixed[0]), mixed[0]) else mixed[0]
-    found.declare(result.name, "each row is converted from its unit", unit={"column": result.units_from, "to": target})
+    draft.declare(result.name, "each row is converted from its unit", unit={"column": result.units_from, "to": target})
     others = [name for name, each in held.items() if not all(units.factor(unit, target) for unit in each)]
     if others and table.analyte:
         keep = none_of(table.analyte, others)
         comment = f"{wording.listing(others)} cannot be given in {target}."
-        found.transforms.append(Proposal(comment, {"id": "comparable", "type": "filter", "keep": keep}))
+        draft.transforms.append(Proposal(comment, {"id": "comparable", "type": "filter", "keep": keep}))
 
 
-def _propose_spellings(found: Survey, column: Column) -> None:
+def _propose_spellings(draft: Draft, column: Column) -> None:
     groups = Groups.of(column.as_labels())
     commonest: dict[str, str] = {}
     slips = {}
@@ -137,24 +137,24 @@ def _propose_spellings(found: Survey, column: Column) -> None:
         if (usual := commonest.setdefault(fold(name), name)) != name:
             slips[name] = usual
     if slips:
-        step = {"id": f"spelling_{len(found.transforms) + 1}", "type": "recode", "column": column.name, "map": slips}
-        found.transforms.append(Proposal("These labels differ only in case or spacing; check that they are one.", step))
+        step = {"id": f"spelling_{len(draft.transforms) + 1}", "type": "recode", "column": column.name, "map": slips}
+        draft.transforms.append(Proposal("These labels differ only in case or spacing; check that they are one.", step))
 
 
-def steps(found: Survey, table: LongTable) -> Iterator[Proposal]:
+def steps(draft: Draft, table: LongTable) -> Iterator[Proposal]:
     """Rows that state no fraction get steps of their own, since `by` would leave them out."""
-    if table.fraction and found.data.columns[table.fraction].missing.any():
+    if table.fraction and draft.data.columns[table.fraction].missing.any():
         absent = f"missing({in_formula(table.fraction)})"
-        yield from _steps(found, table, [table.analyte, table.fraction], {"where": f"not {absent}"})
-        for proposal in _steps(found, table, [table.analyte], {"where": absent}):
+        yield from _steps(draft, table, [table.analyte, table.fraction], {"where": f"not {absent}"})
+        for proposal in _steps(draft, table, [table.analyte], {"where": absent}):
             if proposal.active:
                 step = proposal.step | {"id": f"{proposal.step['id']}_others"}
                 yield Proposal(f"The same for the rows with no {table.fraction}.", step)
     else:
-        yield from _steps(found, table, [table.analyte, table.fraction], {})
+        yield from _steps(draft, table, [table.analyte, table.fraction], {})
 
 
-def _steps(found: Survey, table: LongTable, kinds: list[str | None], where: dict[str, Any]) -> Iterator[Proposal]:
+def _steps(draft: Draft, table: LongTable, kinds: list[str | None], where: dict[str, Any]) -> Iterator[Proposal]:
     def by(*names: str | None) -> dict[str, Any]:
         given = list(filter(None, names))
         return ({"by": given if len(given) > 1 else given[0]} if given else {}) | where
@@ -163,7 +163,7 @@ def _steps(found: Survey, table: LongTable, kinds: list[str | None], where: dict
     yield Proposal("The results, with non-detects taken as bounds.", summary | by(*kinds))
     each = {"column": table.result} | by(table.place, *kinds)
     standard = {"standard": table.standard} if table.standard else {}
-    if table.date and len(np.unique(found.data.columns[table.date].present)) >= LEAST_VISITS:
+    if table.date and len(np.unique(draft.data.columns[table.date].present)) >= LEAST_VISITS:
         yield Proposal("Which series rise, and which fall?", {"id": "trends", "type": "trend"} | each | standard)
     if standard:
         yield Proposal("Which means meet the standard?", {"id": "verdicts", "type": "compliance"} | each | standard)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from geopipe.workflows.init.draft import Survey
+from geopipe.workflows.init.draft import Draft
 from geopipe.workflows.init.jobs import ages, drill_holes, isochrons, orientations, sieves
 
 
-def propose(found: Survey) -> None:
+def propose(draft: Draft) -> None:
     """A table may hold several kinds, as one of whole rocks holds an isochron."""
     for kind in (sieves, orientations, isochrons, ages, drill_holes):
-        kind.propose(found)
+        kind.propose(draft)

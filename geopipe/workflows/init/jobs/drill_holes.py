@@ -11,7 +11,7 @@ from geopipe.dataset import candidates, elements, units
 from geopipe.dataset.column import ABOVE, Column
 from geopipe.dataset.recipe_text import quoted
 from geopipe.steps.wrangling.shared.intervals import top_and_base
-from geopipe.workflows.init.draft import Proposal, Survey
+from geopipe.workflows.init.draft import Draft, Proposal
 from geopipe.workflows.init.jobs.errors import is_error, letters
 
 HOLE = re.compile(
@@ -26,19 +26,19 @@ MOST_OVERLAPS = 0.1  # as a share of the rows; with more, the column does not te
 INTERVALS_TO_A_COMPOSITE = 4
 
 
-def propose(found: Survey) -> None:
-    pair = top_and_base(found.usable)
+def propose(draft: Draft) -> None:
+    pair = top_and_base(draft.usable)
     if pair is None:
         return
     top, base = pair
-    hole = next((column for column in found.usable if HOLE.fullmatch(letters(column.name))), None)
-    placing = {top.name, base.name, *(candidates.coordinates(found.usable) or ())}
-    grades = [c for c in found.usable if c.name not in placing and c is not hole and _is_grade(c)]
+    hole = next((column for column in draft.usable if HOLE.fullmatch(letters(column.name))), None)
+    placing = {top.name, base.name, *(candidates.coordinates(draft.usable) or ())}
+    grades = [c for c in draft.usable if c.name not in placing and c is not hole and _is_grade(c)]
     if not grades or (hole is None and "from" not in top.name.lower()) or _overlaps(hole, top, base) > MOST_OVERLAPS:
         return
     if len(grades) > FEW_GRADES:
         grades = sorted(grades, key=_how_sought)[:MOST_GRADES]
-    _propose_replacement(found, grades)
+    _propose_replacement(draft, grades)
     keys = {"type": "composite"} | ({} if hole is None else {"hole": hole.name})
     names = [column.name for column in grades]
     depths = {"top": top.name, "base": base.name, "columns": names}
@@ -56,11 +56,11 @@ def propose(found: Survey) -> None:
         steps += [Proposal("How the first two vary together.", step), Proposal("Is that beyond chance?", test, False)]
     if bare := [column for column in (top, grades[0]) if not column.unit]:
         lines = ", ".join(f"{quoted(column.name)}: {{unit: ...}}" for column in bare)
-        found.cautions.append(f"For units in every sentence, add under `data`: `columns: {{{lines}}}`.")
-    found.propose("order", top.name, "neighbours down a hole are alike, and tests allow for that")
+        draft.cautions.append(f"For units in every sentence, add under `data`: `columns: {{{lines}}}`.")
+    draft.propose("order", top.name, "neighbours down a hole are alike, and tests allow for that")
     if hole is not None:
-        found.propose("series", hole.name, "")
-    found.take_on([top, base, *grades], *steps, whole=True)
+        draft.propose("series", hole.name, "")
+    draft.take_on([top, base, *grades], *steps, whole=True)
 
 
 def _is_grade(column: Column) -> bool:
@@ -88,14 +88,14 @@ def _overlaps(hole: Column | None, top: Column, base: Column) -> float:
     return float(clashes.sum() / in_one_hole.sum()) if in_one_hole.any() else 1.0
 
 
-def _propose_replacement(found: Survey, grades: list[Column]) -> None:
+def _propose_replacement(draft: Draft, grades: list[Column]) -> None:
     if censored := [column for column in grades if column.censored.any()]:
         step = {"id": "limits", "type": "replace_censored", "columns": [c.name for c in censored], "fraction": 0.5}
         comment = "A mean needs numbers, so an assay below its limit is set to half of it."
         if any(column.is_in(ABOVE).any() for column in censored):
             step["above"] = 1
             comment += " One above its limit is set to that limit, which understates it."
-        found.transforms.append(Proposal(comment, step))
+        draft.transforms.append(Proposal(comment, step))
 
 
 def _round_up(length: float) -> float:

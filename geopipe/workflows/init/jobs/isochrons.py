@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geopipe.dataset.column import Column
-from geopipe.workflows.init.draft import Proposal, Survey
+from geopipe.workflows.init.draft import Draft, Proposal
 from geopipe.workflows.init.jobs.errors import HOW_TAKEN, errors_of, is_error, letters
 
 
@@ -30,8 +30,8 @@ AS_MEASURED = "(?:m|meas|measured|ratio|now|today|present)?"  # and not an initi
 CORRELATION = re.compile(r"rho.*|ρ.*|r|rxy|(?:err(?:or)?)?corr(?:el(?:ation)?)?(?:coef\w*)?")
 
 
-def propose(found: Survey) -> None:
-    columns = [column for column in found.usable if column.numeric]
+def propose(draft: Draft) -> None:
+    columns = [column for column in draft.usable if column.numeric]
     for system in SYSTEMS:
         x, y = (_ratio(columns, isotope, system.stable) for isotope in (system.parent, system.daughter))
         if x is None or y is None or not (errors := _errors(x, y, columns)):
@@ -44,7 +44,7 @@ def propose(found: Survey) -> None:
         step: dict[str, Any] = {"id": name.lower().replace("-", "_"), "type": "regression", "method": "york"}
         step |= {key: column.name for key, column in used.items()} | {"decay_constant": system.decay_constant}
         comment = f"The {name} isochron, with the decay constant of {system.source}. {HOW_TAKEN}"
-        found.take_on(used.values(), Proposal(comment, step))
+        draft.take_on(used.values(), Proposal(comment, step))
 
 
 def _ratio(columns: list[Column], above: str, below: str) -> Column | None:

@@ -11,7 +11,7 @@ import numpy as np
 from geopipe.dataset import candidates
 from geopipe.dataset.column import Column
 from geopipe.steps.directions.spherical import notation
-from geopipe.workflows.init.draft import Proposal, Survey, without_rare_levels
+from geopipe.workflows.init.draft import Draft, Proposal, without_rare_levels
 from geopipe.workflows.init.jobs.errors import letters
 
 # What was measured may stand before or after the angle's own name, as in `bedding_dip` and `Dip (deg)`.
@@ -34,8 +34,8 @@ DIRECTIONS = "The mean direction, with its confidence cone."
 READABLE = 0.8  # the share of a column of text that must be angles
 
 
-def propose(found: Survey) -> None:
-    columns = [c for c in found.data.columns.values() if c.name not in found.claimed and not c.missing.all()]
+def propose(draft: Draft) -> None:
+    columns = [c for c in draft.data.columns.values() if c.name not in draft.claimed and not c.missing.all()]
     named = {
         role: column
         for column in reversed(columns)
@@ -49,19 +49,19 @@ def propose(found: Survey) -> None:
         comment = "Mean planes, on an equal-area net."
         if "dip_direction" not in planes and planes["dip"].numeric:
             comment += " Check that the strikes follow the right-hand rule."
-        _propose(found, "planes", planes, comment, {})
+        _propose(draft, "planes", planes, comment, {})
         named.pop("azimuth", None)
     trend = named.get("trend", named.get("azimuth"))
     if trend is not None and _are_lines(trend, named.get("plunge")):
         lines = {"trend": trend, "plunge": named["plunge"]}
         if named["plunge"].present.min() < 0:
-            _propose(found, "lines", lines, DIRECTIONS, {})
+            _propose(draft, "lines", lines, DIRECTIONS, {})
         else:
             comment = "The mean line. If these have a sense, as flow directions do, remove `axial`."
-            _propose(found, "lines", lines, comment, {"axial": True})
+            _propose(draft, "lines", lines, comment, {"axial": True})
     elif not is_survey and _are_lines(named.get("declination"), named.get("inclination")):
         directions = {"trend": named["declination"], "plunge": named["inclination"]}
-        _propose(found, "directions", directions, DIRECTIONS, {})
+        _propose(draft, "directions", directions, DIRECTIONS, {})
 
 
 def with_sets(proposal: Proposal, values: Mapping[str, Any]) -> Proposal:
@@ -95,7 +95,7 @@ def _are_lines(trend: Column | None, plunge: Column | None) -> bool:
     return bool(np.abs(trend.present).max() <= 360 and np.abs(plunge.present).max() <= 90)
 
 
-def _propose(found: Survey, name: str, angles: dict[str, Column], comment: str, keys: dict[str, bool]) -> None:
+def _propose(draft: Draft, name: str, angles: dict[str, Column], comment: str, keys: dict[str, bool]) -> None:
     """Beds and joints have no common mean, so each kind of feature gets its own."""
     step: dict[str, object] = {
         "id": name,
@@ -103,7 +103,7 @@ def _propose(found: Survey, name: str, angles: dict[str, Column], comment: str, 
         **{key: column.name for key, column in angles.items()},
         **keys,
     }
-    kinds = [c for c in found.usable if c.categorical and candidates.words(c.name) & FEATURES]
+    kinds = [c for c in draft.usable if c.categorical and candidates.words(c.name) & FEATURES]
     if kind := next((c for c in kinds if 1 < len(c.as_labels().names) <= len(c) / 3), None):
         step |= {"by": kind.name} | without_rare_levels(kind)
-    found.take_on(angles.values(), Proposal(comment, step))
+    draft.take_on(angles.values(), Proposal(comment, step))

@@ -14,7 +14,7 @@ from geopipe.dataset.column import Array, Column
 from geopipe.errors import Refusal
 from geopipe.steps.sediments.grain_size import size_classes
 from geopipe.steps.sediments.grain_size.weights import look_cumulative
-from geopipe.workflows.init.draft import Proposal, Survey, none_of
+from geopipe.workflows.init.draft import Draft, Proposal, none_of
 from geopipe.workflows.init.sampling import names_a_place
 
 SIEVING = {"sieve", "sieves", "sieved", "sieving", "grainsize", "psd", "psa", "granulometry", "retained"}
@@ -32,19 +32,19 @@ LEAST_RANGE = 3  # in phi
 MOST_UNEVEN = 7  # the widest class over the narrowest; wavelengths and years are far more uneven in phi, or narrow
 
 
-def run_down(found: Survey) -> bool:
+def run_down(draft: Draft) -> bool:
     """Whether the first column names size classes, so that the other columns are the samples."""
-    first, *others = found.data.columns.values()
+    first, *others = draft.data.columns.values()
     samples = [column for column in others if _is_amount(column) and not candidates.words(column.name) & WORKED_OUT]
-    if not samples or not LEAST_CLASSES <= len(first) <= 500 or not _names_sizes(first, found):
+    if not samples or not LEAST_CLASSES <= len(first) <= 500 or not _names_sizes(first, draft):
         return False
     cells = np.array([column.values for column in samples]).T
-    return _keys(first.texts(), cells, first.name, found, names_suffice=False) is not None
+    return _keys(first.texts(), cells, first.name, draft, names_suffice=False) is not None
 
 
-def propose(found: Survey) -> None:
-    if not _across(found):
-        _long(found)
+def propose(draft: Draft) -> None:
+    if not _across(draft):
+        _long(draft)
 
 
 def _is_amount(column: Column) -> bool:
@@ -55,8 +55,8 @@ def _says_so(words: set[str]) -> bool:
     return bool(words & SIEVING) or {"grain", "size"} <= words or {"particle", "size"} <= words
 
 
-def _names_sizes(column: Column, found: Survey) -> bool:
-    return bool(candidates.words(column.name) & SIZE or _says_so(found.file_words)) or not column.numeric
+def _names_sizes(column: Column, draft: Draft) -> bool:
+    return bool(candidates.words(column.name) & SIZE or _says_so(draft.file_words)) or not column.numeric
 
 
 def _is_class(name: str) -> bool:
@@ -69,14 +69,14 @@ def _size(column: Column) -> tuple[float, ...]:
     return named.numbers if named else ()
 
 
-def _across(found: Survey) -> bool:
-    columns = list(found.data.columns.values())
+def _across(draft: Draft) -> bool:
+    columns = list(draft.data.columns.values())
     # By name alone: a class with a faulty cell must be refused by the step, not quietly left out of it.
     runs = groupby(columns, key=lambda column: _is_class(column.name))
     classes = max((list(run) for is_class, run in runs if is_class), key=len, default=[])
-    heading = columns[0].name if found.options.get("transpose") else ""
+    heading = columns[0].name if draft.options.get("transpose") else ""
     cells = np.array([column.values for column in classes])
-    keys = _keys([column.name for column in classes], cells, heading, found, names_suffice=True)
+    keys = _keys([column.name for column in classes], cells, heading, draft, names_suffice=True)
     if keys is None:
         return False
     held = [column for column in classes if not column.missing.all()] or classes
@@ -84,20 +84,20 @@ def _across(found: Survey) -> bool:
     if len(classes) >= LASER_CLASSES and held[0] is classes[1] and _size(classes[0]) < _size(classes[1]):
         keys["bound"] = "upper"
     step = {"id": "sizes", "type": "grain_size", "columns": f"{held[0].name}..{held[-1].name}"} | keys
-    if candidates.words(heading) & SIZE and "sample" not in found.data.columns:
-        found.declare("sample", "its heading was about the sizes", **{"from": heading})
+    if candidates.words(heading) & SIZE and "sample" not in draft.data.columns:
+        draft.declare("sample", "its heading was about the sizes", **{"from": heading})
         heading = "sample"
     if heading and (worked := [name for name in columns[0].texts() if candidates.words(name) & WORKED_OUT]):
         step["where"] = none_of(heading, worked)
-    if found.groups:
-        step["color"] = found.groups[0].name
-    found.take_on(classes, Proposal(_comment(keys), step), mapped="sizes_d50")
+    if draft.groups:
+        step["color"] = draft.groups[0].name
+    draft.take_on(classes, Proposal(_comment(keys), step), mapped="sizes_d50")
     return True
 
 
-def _long(found: Survey) -> None:
+def _long(draft: Draft) -> None:
     """One row for each sample and class."""
-    columns = [column for column in found.data.columns.values() if not column.missing.all()]
+    columns = [column for column in draft.data.columns.values() if not column.missing.all()]
     size = next((c for c in columns if candidates.words(c.name) & SIZE - WEIGHT), None)
     weight = next((c for c in columns if c is not size and _is_amount(c) and candidates.words(c.name) & WEIGHT), None)
     sample = next((c for c in columns if c is not size and (names_a_place(c) or c.name.lower() == "id")), None)
@@ -108,12 +108,12 @@ def _long(found: Survey) -> None:
         return
     cells = np.full((len(sizes.names), len(samples.names)), np.nan)
     cells[sizes.codes, samples.codes] = weight.values
-    if (keys := _keys(sizes.names.tolist(), cells, size.name, found, names_suffice=True)) is None:
+    if (keys := _keys(sizes.names.tolist(), cells, size.name, draft, names_suffice=True)) is None:
         return
     pivot = {"id": "wide", "type": "pivot", "key": sample.name, "names": size.name, "columns": weight.name}
-    found.transforms.append(Proposal("One row for each sample, and a column for each size.", pivot))
+    draft.transforms.append(Proposal("One row for each sample, and a column for each size.", pivot))
     step = {"id": "sizes", "type": "grain_size", "columns": f"{weight.name}_*"} | keys
-    found.take_on([size, weight, sample], Proposal(_comment(keys), step), whole=True, mapped="sizes_d50")
+    draft.take_on([size, weight, sample], Proposal(_comment(keys), step), whole=True, mapped="sizes_d50")
 
 
 def _comment(keys: dict[str, Any]) -> str:
@@ -126,9 +126,7 @@ def _comment(keys: dict[str, Any]) -> str:
     return "Mean size, sorting and names. If a class is named by its largest size, add `bound: upper`."
 
 
-def _keys(
-    names: Sequence[str], cells: Array, heading: str, found: Survey, names_suffice: bool
-) -> dict[str, Any] | None:
+def _keys(names: Sequence[str], cells: Array, heading: str, draft: Draft, names_suffice: bool) -> dict[str, Any] | None:
     """The parameters that `grain_size` needs for these classes, or None if there is too little sign that they are.
 
     `cells` has a row for each, and `heading` is what stands over their names. Sizes that head columns say more than
@@ -155,7 +153,7 @@ def _keys(
     # Small whole numbers head many tables that have nothing to do with phi, and shares are of many things.
     spans_sand = closed[0] < (0 if classes.unit == "phi" else 2) and closed[-1] > 3
     signs = (
-        _says_so(found.file_words) or _says_so(candidates.words(heading)),
+        _says_so(draft.file_words) or _says_so(candidates.words(heading)),
         any(not each.numbers for each in named),
         is_sized and (names_suffice or is_whole or any(each.sign for each in named)),
         is_whole and spans_sand,
