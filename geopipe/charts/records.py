@@ -8,7 +8,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.charts import basics
-from geopipe.charts.stratigraphy import MOST_MARKED, zone_edges
+from geopipe.charts.stratigraphy import MOST_MARKED, cores_of, zone_edges
 from geopipe.charts.tracks import Style, tracks_of
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
@@ -25,8 +25,7 @@ def stack(
     """Every column must hold a number. Each has a colour of its own, unless the cores of `series` need them."""
     rows = np.argsort(order.values, kind="stable")
     ages = order.values[rows]
-    cores = Groups.of(series.as_labels().take(rows)) if series is not None else None
-    cores = cores if cores is not None and len(cores) > 1 else None
+    cores = cores_of(series, rows)
     start = 0 if 0 < ages[0] < 0.02 * ages[-1] else ages[0]  # a record that all but reaches the present
     along = basics.axis(order, low=start, high=ages[-1]) if ages[0] < ages[-1] else basics.axis(order)
     panels = []

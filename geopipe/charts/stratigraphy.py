@@ -42,6 +42,12 @@ def midpoints(depths: Array, cuts: Array) -> Array:
     return np.asarray((depths[cuts - 1] + depths[cuts]) / 2)
 
 
+def cores_of(series: Column | None, rows: Array) -> Groups | None:
+    """None unless there are several."""
+    cores = None if series is None else Groups.of(series.as_labels().take(rows))
+    return cores if cores is not None and len(cores) > 1 else None
+
+
 def diagram(
     order: Column,
     columns: list[Column],
@@ -53,8 +59,7 @@ def diagram(
     """Every column must hold a number. Each core of `series` gets its own line."""
     rows = np.argsort(order.values, kind="stable")[: len(order.present)]
     depths = order.values[rows]
-    cores = Groups.of(series.as_labels().take(rows)) if series is not None else None
-    cores = cores if cores is not None and len(cores) > 1 else None
+    cores = cores_of(series, rows)
     tracks = tracks_of([column.take(rows) for column in columns], "line" if cores else style)
     count = math.ceil(sum(1 if track.filled else 1.5 for track in tracks) / TRACKS_IN_A_ROW)
     per_row = math.ceil(len(tracks) / count)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 LEVELS_IN_BRIEF = 4
@@ -47,7 +48,7 @@ class StepSummary:
         ]
 
     def unmet(self) -> list[str]:
-        return [text for text, _ in zip(self._unmet(), range(MOST_UNMET), strict=False)]
+        return list(islice(self._unmet(), MOST_UNMET))
 
     def _unmet(self) -> Iterator[str]:
         for level, part in self._parts():

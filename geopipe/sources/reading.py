@@ -34,7 +34,6 @@ class Reading:
     rows: int = 0
     set_aside: list[SetAside] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)  # an archive's own header, which holds its citation
-    options: dict[str, object] = field(default_factory=dict)  # what was found, as recipe keys
 
     def put_aside(self, line: int, reason: str, text: str = "") -> None:
         last = self.set_aside[-1] if self.set_aside else None

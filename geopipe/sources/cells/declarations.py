@@ -16,6 +16,8 @@ from geopipe.sources.cells import codes, error_headings, flags, parsing, tokens
 from geopipe.sources.cells.raw import RawTable
 from geopipe.sources.spec import ColumnSpec, LimitSpec, Source, UnitSpec
 
+SAY_NOTHING_OF_SCALE = {"from_", "label", "missing", "colors", "markers"}
+
 
 def numbered(names: list[str]) -> list[str]:
     """A repeated name becomes `sd (1)`, `sd (2)`."""
@@ -152,13 +154,7 @@ class Declarations:
         spec = self.specs.get(column.name) or self.source.columns.get(column.name) or ColumnSpec()
         scale = spec.scale or ("nominal" if is_id or spec.levels else column.scale)
         placing = {fold(name) for name in (self.source.order, *(self.source.coordinates or ())) if name}
-        declared = {field for field, value in spec if value is not None} - {
-            "from_",
-            "label",
-            "missing",
-            "colors",
-            "markers",
-        }
+        declared = {field for field, value in spec if value is not None} - SAY_NOTHING_OF_SCALE
         if not declared and fold(column.name) not in placing and codes.are_labels(column):
             scale = "nominal"
         if scale in ("nominal", "ordinal"):

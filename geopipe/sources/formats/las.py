@@ -73,7 +73,6 @@ def read(content: bytes, source: Source, reading: Reading, keeps_text: Callable[
             raise Refusal(UNMATCHED) from None
         raise
     reading.how = "a LAS well log, its NULL value read as missing"
-    reading.options["order"] = table.names[0]
     null = tokens.read_number(facts.get("NULL", ""), "," if "," in facts.get("NULL", "") else ".")
     if null:
         table.columns[1:] = [_without(column, null[1]) for column in table.columns[1:]]

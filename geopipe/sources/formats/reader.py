@@ -25,11 +25,9 @@ ONLY_FOR: dict[str, tuple[Format, ...]] = {
 
 
 def read(name: str, content: bytes, source: Source, reading: Reading, keeps_text: Callable[[str], bool]) -> RawTable:
-    if source.format == "text" and content.isascii():
-        form, layer = source.format, source.layer
-    else:
-        form, content, layer = containers.opened(name, content, source.layer)  # type: ignore[assignment]
-    source = source.model_copy(update={"layer": layer, "format": source.format or form})
+    if not (source.format == "text" and content.isascii()):  # a heading may start as a binary format does
+        form, content, layer = containers.opened(name, content, source.layer)
+        source = source.model_copy(update={"layer": layer, "format": source.format or form})
     for key, forms in ONLY_FOR.items():
         is_for_others = key in ("sheet", "layer") and len(source.path or ()) > 1
         if getattr(source, key) and source.format not in forms and not is_for_others:

@@ -12,7 +12,7 @@ from geopipe import wording
 from geopipe.dataset.selectors import match_name
 from geopipe.errors import Refusal, suggest
 from geopipe.sources.cells.tokens import looks_measured
-from geopipe.sources.formats import ods_display, sheet_display
+from geopipe.sources.formats import ods_display, xlsx_display
 from geopipe.sources.layout.grid import CellGrid
 from geopipe.sources.reading import Reading, SetAside
 
@@ -71,5 +71,5 @@ def read(content: bytes, wanted: str | None, reading: Reading) -> CellGrid:
         merges = ods_display.apply(content, sheets[0].name, rows)
     else:
         merges = sheets[0].merged_cell_ranges
-        sheet_display.apply(content, sheets[0].name, rows)
+        xlsx_display.apply(content, sheets[0].name, rows)
     return CellGrid(rows, np.arange(1, len(rows) + 1), "row", merges=merges)

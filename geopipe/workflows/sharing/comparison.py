@@ -44,13 +44,8 @@ class Snapshot:
         try:
             results = json.loads((folder / "results.json").read_bytes())
             if results["format"] != 1:
-                raise RecipeError(
-                    [
-                        Problem(
-                            f"These results are in format {results['format']}. Upgrade geopipe.", shown or str(folder)
-                        )
-                    ]
-                )
+                message = f"These results are in format {results['format']}. Upgrade geopipe."
+                raise RecipeError([Problem(message, shown or str(folder))])
             for step_id, record in results["steps"].items():
                 StepSummary(step_id, record).marks()
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -81,13 +76,9 @@ class Differences:
 
 
 def _show(value: Any) -> str:
-    text = (
-        f"{value:.10g}"
-        if isinstance(value, float)
-        else value
-        if isinstance(value, str)
-        else json.dumps(value, ensure_ascii=False)
-    )
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return text if len(text) < 90 else text[:90] + "…"
 
 
