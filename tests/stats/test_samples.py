@@ -181,6 +181,10 @@ def test_robust_distances_flag_one_clean_row_in_forty(n, p):
     assert np.mean([one.squared > one.cutoff for one in found]) == approx(0.025, abs=0.011)
 
 
+def test_the_stored_cutoffs_are_those_of_this_search():
+    assert robust_distances.cutoff(30, 2) == approx(robust_distances.simulated(30, 2), rel=1e-3)
+
+
 @pytest.mark.parametrize("n", [100, 2500])
 def test_a_large_cluster_of_outliers_is_not_masked(n):
     from sklearn.covariance import MinCovDet

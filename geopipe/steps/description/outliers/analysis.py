@@ -10,19 +10,17 @@ from typing import Any
 import numpy as np
 
 from geopipe import wording
-from geopipe.charts import basics
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import Variable
 from geopipe.errors import Refusal
-from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Rule, Texts
 from geopipe.stats import Undefined
 from geopipe.stats.description import robust_distances, summary
+from geopipe.steps.description.outliers import figures
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Result, Table
 
-MOST_NAMED = 12  # in a figure
 MOST_IN_HEADLINE = 3
 MOST_SHOWN_COLUMNS = 6
 
@@ -33,8 +31,7 @@ def by_fences(data: Inputs) -> Result:
     if q1 == q3:
         raise Refusal(
             f"The middle half of '{column.name}' is all {wording.exact(q1)}, so the fences would flag every other "
-            "value. "
-            "Leave those rows out with `where`."
+            "value. Leave those rows out with `where`."
         )
     fences = [q1 - 1.5 * (q3 - q1), q3 + 1.5 * (q3 - q1)]
     excess = np.maximum(fences[0] - column.values, column.values - fences[1]) / (q3 - q1)
@@ -52,16 +49,7 @@ def by_fences(data: Inputs) -> Result:
         result.answer = replace(result.answer, more=result.detail)
         result.notes.append("Fences on its `log` would allow for the skew.")
 
-    def figure() -> Figure:
-        layers = _row_layers(data, column.values, worst, [Rule(y=at, dash="dashed", label="fence") for at in fences])
-        panel = Panel(layers, Axis("Row", whole=True), basics.axis(column))
-        caption = (
-            f"{column.title} in table order ({wording.size(data.n)}), with fences 1.5 interquartile ranges beyond "
-            "the quartiles."
-        )
-        return Figure(caption, [panel], aspect=0.5)
-
-    result.figures["outliers"] = figure
+    result.figures["outliers"] = lambda: figures.fenced(data, fences, worst)
     return result
 
 
@@ -70,8 +58,7 @@ def by_distance(data: Inputs) -> Result:
     if data.n < 2 * len(columns) + 2:
         raise Refusal(
             f"Robust distances in {len(columns):,} dimensions need at least {2 * len(columns) + 2:,} rows, but there "
-            "are "
-            f"{data.n:,}. Use fewer columns, or the first axes of a `pca`."
+            f"are {data.n:,}. Use fewer columns, or the first axes of a `pca`."
         )
     try:
         found = robust_distances.robust_distances(data.matrix(), data.rng)
@@ -83,8 +70,7 @@ def by_distance(data: Inputs) -> Result:
             ) from None
         raise Refusal(
             f"{flat} Among {wording.listing(column.name for column in columns)}, leave out any column that follows "
-            "from "
-            "the others, or that has many equal values."
+            "from the others, or that has many equal values."
         ) from None
     distances, cutoff = np.sqrt(found.squared), math.sqrt(found.cutoff)
     worst = _worst_first(distances, distances > cutoff)
@@ -106,7 +92,7 @@ def by_distance(data: Inputs) -> Result:
         result.notes.append("Take the `log` of any skewed column first.")
     if (searched := robust_distances.searched_rows(data.n, len(columns))) < data.n:
         result.notes.append(f"Starts were compared on {searched:,} random rows, and the best was refined on all.")
-    result.figures["outliers"] = lambda: _distance_figure(data, found, worst)
+    result.figures["outliers"] = lambda: figures.by_distance(data, found, worst)
     return result
 
 
@@ -166,34 +152,3 @@ def _result(data: Inputs, worst: Array, finding: str, values: dict[str, Any], mo
         tables=[Table("flagged", "The flagged rows, furthest first.", cells)] if len(worst) else [],
         added=[data.new_classes("flag", flags, ["0", "1"], label="Outlier")],
     )
-
-
-def _marked(data: Inputs, x: Array, y: Array, worst: Array) -> list[Layer]:
-    named, usual = worst[:MOST_NAMED], np.delete(np.arange(len(x)), worst)
-    layers: list[Layer] = [Points(x[usual], y[usual], rows=usual)]
-    if len(worst):
-        rest = worst[MOST_NAMED:]
-        layers.append(Points(x[rest], y[rest], "alert", marker="D", size=5 if len(worst) < 100 else 3, rows=rest))
-        layers.append(Points(x[named], y[named], "alert", "flagged", marker="D", size=5, rows=named))
-        layers.append(Texts(x[named], y[named], data.rows.names(named), side="free"))
-    return layers
-
-
-def _row_layers(data: Inputs, y: Array, worst: Array, rules: list[Rule]) -> list[Layer]:
-    return [*rules, *_marked(data, data.rows.numbers, y, worst)]
-
-
-def _distance_figure(data: Inputs, found: robust_distances.Distances, worst: Array) -> Figure:
-    distances, cutoff = np.sqrt(found.squared), math.sqrt(found.cutoff)
-    layers = _row_layers(data, distances, worst, [Rule(y=cutoff, dash="dashed", label="cutoff")])
-    y = Axis("Robust distance", log=True) if distances.max() > 8 * cutoff else Axis("Robust distance", low=0)
-    by_row, caption = Panel(layers, Axis("Row", whole=True), y), "Each row's robust distance, in table order."
-    if len(data.columns()) > 2:
-        return Figure(caption, [by_row], aspect=0.5)
-    first, second = data.columns()
-    turn = np.linspace(0, 2 * np.pi, 120)
-    outline = found.center[:, None] + cutoff * np.linalg.cholesky(found.covariance) @ [np.cos(turn), np.sin(turn)]
-    layers = [Line(outline[0], outline[1], "muted", dash="dashed", width=0.8)]
-    layers += _marked(data, first.values, second.values, worst)
-    panels = [by_row, Panel(layers, basics.axis(first), basics.axis(second))]
-    return Figure(f"{caption} Right: the same cutoff, as an ellipse.", panels, columns=2, aspect=0.9, least_width=110)
