@@ -60,6 +60,24 @@ def test_s_counts_the_pairs_of_known_order(n):
     assert y.scores.tolist() == known_order(y).sum(axis=1).tolist()
 
 
+@pytest.mark.parametrize("limits", [[0], [0, 1]])
+def test_s_of_many_tied_rows_with_few_limits(limits):
+    rng = np.random.default_rng(0)
+    values, own = rng.normal(size=(2, 500)).round(1), [0, rng.choice(limits, 500)]
+    x, y = (Sample.of(np.maximum(row, limit), row < limit) for row, limit in zip(values, own, strict=True))
+    assert concordance(x, y).s == (known_order(x) * known_order(y)).sum() / 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_search_among_tied_slopes_finds_what_a_list_does(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    x, y, strata = rng.integers(12, size=150).astype(float), random_cells(rng, 150), rng.integers(1 + seed, size=150)
+    listed = Line(x, y, strata)
+    monkeypatch.setattr(lines, "MOST_LISTED_PAIRS", 0)
+    searched = Line(x, y, strata)
+    assert [searched.slope, *searched.interval(0.05)] == approx([listed.slope, *listed.interval(0.05)], abs=1e-5)
+
+
 def test_the_variance_is_that_over_every_shuffle():
     x, y = cells(["1", "2", "2", "<3", "4", ">4"]), cells(["<1", "<5", "1", "3", "5", "7"])
     a, b = known_order(x), known_order(y)

@@ -61,7 +61,9 @@ def test_a_pair_that_is_constant_in_its_shared_rows_has_no_coefficient(method):
 
 def test_kendalls_score_for_many_rows():
     x, y = np.random.default_rng(3).normal(size=(2, 20_000))
-    assert kendall.score(x, x + y) / (20_000 * 19_999 / 2) == pytest.approx(stats.kendalltau(x, x + y)[0])
+    assert kendall.score(*(stats.rankdata(v, "dense") for v in (x, x + y))) / (20_000 * 19_999 / 2) == pytest.approx(
+        stats.kendalltau(x, x + y)[0]
+    )
 
 
 @pytest.mark.parametrize("method", REFERENCES)

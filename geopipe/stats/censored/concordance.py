@@ -51,12 +51,24 @@ def concordance(x: Sample, y: Sample) -> Concordance:
     variance. The larger of it and the one estimated from the rows' own scores is taken.
     """
     n, pairs = len(x), len(x) * (len(x) - 1) // 2
-    agree, disagree = agreements(x, y)
-    by_row, variance = (agree - disagree).astype(float), shuffled_variance(x, y)
+    variance = shuffled_variance(x, y)
     if x.limits_differ and y.limits_differ:
+        agree, disagree = agreements(x, y)
+        by_row = (agree - disagree).astype(float)
         variance = max(variance, float(by_row @ by_row) - float((agree + disagree).sum()) / 2)
+        s = int((agree - disagree).sum()) // 2
+    else:
+        s = _score(x, y)
     exact = 1 < n <= kendall.EXACT_ROWS and x.ordered_pairs == y.ordered_pairs == pairs
-    return Concordance(int((agree - disagree).sum()) // 2, variance, pairs, n if exact else 0)
+    return Concordance(s, variance, pairs, n if exact else 0)
+
+
+def _score(x: Sample, y: Sample) -> int:
+    if len(x) <= MOST_COMPARED_DIRECTLY:
+        return int(np.subtract(*agreements(x, y)).sum()) // 2
+    if x.limits_differ or y.limits_differ:
+        return int(exceeded(x, y).sum() - exceeded(x, y.mirrored()).sum())
+    return kendall.score(x.standings[0], y.standings[0])  # the cells beyond a single limit are only a tie
 
 
 def summed(strata: Sequence[Concordance]) -> Concordance:

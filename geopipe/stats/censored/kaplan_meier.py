@@ -11,6 +11,30 @@ from geopipe.stats import Array, Undefined
 
 
 @dataclass(frozen=True)
+class Steps:
+    """The product-limit estimate, at each distinct observed value in rising order."""
+
+    levels: Array
+    places: Array  # of each row: the first step that it is known to be at or under
+    observed: Array  # of each row
+    found: Array  # the rows observed at each step
+    at_most: Array  # the rows known to be at or under it
+    shares: Array  # the estimated share of the population under each step, and then 1
+
+    @staticmethod
+    def of(values: Array, below: Array) -> Steps:
+        levels, found = np.unique(values[~below], return_counts=True)
+        places = np.searchsorted(levels, values)
+        at_most = np.cumsum(np.bincount(places, minlength=len(levels) + 1))[:-1]
+        shares = np.append(np.cumprod((1 - found / at_most)[::-1])[::-1], 1.0)
+        return Steps(levels, places, ~below, found, at_most, shares)
+
+    @property
+    def scores(self) -> Array:
+        return np.asarray(self.shares[self.places] + self.observed * np.append(self.shares[1:], 1)[self.places] - 1)
+
+
+@dataclass(frozen=True)
 class KaplanMeier:
     mean: float
     se: float
@@ -30,13 +54,12 @@ def kaplan_meier(detects: Array, limits: Array) -> KaplanMeier:
     if not len(detects):
         raise Undefined("no value was detected")
     lowest = limits == limits.min(initial=detects.min())
-    values, counts = np.unique(np.concatenate([detects, limits[lowest]]), return_counts=True)
+    steps = Steps.of(np.append(detects, limits), np.append(np.zeros(len(detects), bool), ~lowest))
+    values, counts, at_most, shares = steps.levels, steps.found, steps.at_most, steps.shares[1:]
     events = int(counts.sum())
     if events < 2:
         raise Undefined("too few values were detected")
-    at_most = np.cumsum(counts) + np.searchsorted(np.sort(limits[~lowest]), values, side="right")
     under = (at_most - counts)[1:]
-    shares = np.append(np.cumprod((under / at_most[1:])[::-1])[::-1], 1.0)  # at or below each value
     areas = np.cumsum(shares[:-1] * np.diff(values))
     variance = float((areas**2 * counts[1:] / at_most[1:] / under).sum()) * events / (events - 1)
     mean = float(values @ np.diff(shares, prepend=0))

@@ -36,6 +36,12 @@ class Ratio:
         return F(*self.df).sf(self.statistic)
 
 
+def tail_terms(z: Array) -> tuple[Array, Array]:
+    """The logarithm of the normal chance of lying under z, and its slope."""
+    logs = log_ndtr(z)
+    return logs, np.exp(-z * z / 2 - LOG_ROOT_TWO_PI - logs)
+
+
 class Surface:
     """The log-likelihood as a function of parameters that make each standardised residual `terms @ parameters`.
 
@@ -50,8 +56,7 @@ class Surface:
     def at(self, parameters: Array) -> tuple[float, Array, Array]:
         """Its value, its gradient and the observed information."""
         precision, pull, z = float(parameters[-1]), self.products @ parameters, self.bounds @ parameters
-        logs = log_ndtr(z)
-        hazards = np.exp(-z * z / 2 - LOG_ROOT_TWO_PI - logs)
+        logs, hazards = tail_terms(z)
         value = self.count * (math.log(precision) - LOG_ROOT_TWO_PI) - pull @ parameters / 2 + logs.sum()
         gradient = hazards @ self.bounds - pull
         information = self.products + (self.bounds.T * (hazards * (hazards + z))) @ self.bounds

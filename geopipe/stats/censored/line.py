@@ -17,8 +17,10 @@ import numpy as np
 
 from geopipe.stats import Array, Undefined
 from geopipe.stats.censored import peto
-from geopipe.stats.censored.concordance import Concordance, concordance, exceeded, shuffled_variance, summed
+from geopipe.stats.censored.concordance import Concordance, concordance, shuffled_variance, summed
 from geopipe.stats.censored.sample import Sample
+from geopipe.stats.correlation import inversions
+from geopipe.stats.description.summary import stable_order
 from geopipe.stats.probability.distributions import Interval, Normal
 from geopipe.stats.regression.theil_sen import PairSlopes
 
@@ -49,10 +51,6 @@ class _Stratum:
         """The pairs that are concordant at the lowest slopes (1), or discordant at the highest (-1)."""
         y = self.y if way > 0 else self.y.mirrored()
         return int(np.searchsorted(self.x.values[~y.above], self.x.values[~y.below]).sum())
-
-    def s(self, slope: float) -> int:
-        residuals = self.residuals(slope)
-        return int(exceeded(self.x, residuals).sum() - exceeded(self.x, residuals.mirrored()).sum())
 
 
 @lru_cache(maxsize=64)
@@ -150,18 +148,43 @@ class Line:
         if not self.y.censored and len(self._strata) == 1:
             slopes = PairSlopes(self.x, self.y.values)
             return lambda rank: slopes.ranked(rank // 2)
-        return _Search(self._strata, self._highest_s, self._total).ranked
+        return _Search(self._strata, self._total).ranked
 
 
 def _exact_p(null: Concordance, concordant: int) -> float:
     return 2 * replace(null, s=2 * concordant - null.pairs).p("greater")
 
 
+class _Counter:
+    """Counts the crossings under a slope, as the pairs of a stratum whose order the residuals turn round.
+
+    A pair crosses twice if both cells are observed, never if both are bounds on one side, and otherwise once.
+    """
+
+    def __init__(self, strata: Sequence[_Stratum]) -> None:
+        codes = np.repeat(np.arange(len(strata)), [len(part.x) for part in strata])
+        x, y, below, above = map(
+            np.concatenate, zip(*((p.x.values, p.y.values, p.y.below, p.y.above) for p in strata), strict=True)
+        )
+        order = np.lexsort((y, x, codes))  # so that no slope turns round a pair with one x
+        self.x, self.y, self.codes = x[order], y[order], codes
+        kinds = ((1, ~(below | above)[order]), (-1, below[order]), (-1, above[order]))
+        self.kinds = [(weight, cells, np.cumsum(cells) - 1) for weight, cells in kinds if cells.any()]
+
+    def under(self, slope: float) -> int:
+        order = stable_order(self.y - slope * self.x)
+        if self.codes[-1]:
+            order = order[stable_order(self.codes[order])]
+        return inversions.count(order) + sum(
+            weight * inversions.count(numbers[order[cells[order]]]) for weight, cells, numbers in self.kinds
+        )
+
+
 class _Search:
     """Finds a crossing among too many to list, to a millionth of their spread, by counting those under a slope."""
 
-    def __init__(self, strata: Sequence[_Stratum], highest_s: int, total: int) -> None:
-        self.strata, self.highest_s, self.total = strata, highest_s, total
+    def __init__(self, strata: Sequence[_Stratum], total: int) -> None:
+        self.counter, self.total = _Counter(strata), total
         rng = np.random.default_rng(0)  # it steers the search, but has no say in the answer
         squares, drawn = sum(len(part.x) ** 2 for part in strata), []
         for part in strata:
@@ -175,13 +198,15 @@ class _Search:
 
     def under(self, slope: float) -> int:
         if slope not in self.counts:
-            self.counts[slope] = self.highest_s - sum(part.s(slope) for part in self.strata)
+            self.counts[slope] = self.counter.under(slope)
         return self.counts[slope]
 
     def ranked(self, rank: int) -> float:
         from scipy.optimize import brentq
 
         guess, tolerance = float(self.sample[rank * len(self.sample) // self.total]), 1e-6 * self.spread
+        if self._is_run(guess, rank, tolerance):
+            return guess
         reach = 0.02 * self.spread
         while not (self.counts and min(self.counts.values()) <= rank < max(self.counts.values())):
             self.under(guess + (reach if self.under(guess) <= rank else -reach))
@@ -189,5 +214,10 @@ class _Search:
         high = min(slope for slope, count in self.counts.items() if count > rank)
         low = max(slope for slope in self.counts if slope < high)
         found = float(brentq(lambda slope: self.under(slope) - rank - 0.5, low, high, xtol=tolerance, maxiter=500))
-        nearest = float(self.sample[np.abs(self.sample - found).argmin()])  # rounded values make runs of one slope
+        nearest = float(self.sample[np.abs(self.sample - found).argmin()])
         return nearest if abs(nearest - found) <= 2 * tolerance else found
+
+    def _is_run(self, slope: float, rank: int, tolerance: float) -> bool:
+        """Whether the rank is among crossings that share this slope, as those of rounded values do."""
+        is_shared = int(np.count_nonzero(np.abs(self.sample - slope) <= tolerance)) > 10
+        return is_shared and self.under(slope - tolerance) <= rank < self.under(slope + tolerance)

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
 
 from geopipe.stats import Array
-from geopipe.stats.censored.likelihood import LOG_ROOT_TWO_PI, MOST_ITERATIONS, Model, crossing
+from geopipe.stats.censored.likelihood import LOG_ROOT_TWO_PI, MOST_ITERATIONS, Model, crossing, tail_terms
 from geopipe.stats.censored.sample import Sample
+from geopipe.stats.description.summary import center
 
 LEAST_DETECTS = 3
 CONSTANT = np.ones(1)
@@ -59,21 +60,35 @@ class NormalSample:
 
         return crossing(distance, self.mean + self.sd**2 / 2, step, abs(t))
 
+    @cached_property
+    def _observed(self) -> tuple[int, float, float]:
+        """Their number, their mean and their sum of squares about it."""
+        mean, deviations = center(self.sample.values[self.sample.observed])
+        return len(deviations), mean, float(deviations @ deviations)
+
+    @cached_property
+    def _bounds(self) -> tuple[Array, Array, Array]:
+        """Each distinct limit, its side (1 for cells under it, -1 for cells over it) and its number of cells."""
+        sample = self.sample
+        (lows, under), (highs, over) = (
+            np.unique(sample.values[cells], return_counts=True) for cells in (sample.below, sample.above)
+        )
+        return np.append(lows, highs), np.repeat([1, -1], [len(lows), len(highs)]), np.append(under, over).astype(float)
+
     def _highest(self, held: float) -> float:
         """The log-likelihood at its best with mean + sd² / 2 held, by Newton's method in the logarithm of the sd."""
-        sample = self.sample
-        found = sample.values[sample.observed] - held
-        count, total, squares = len(found), float(found.sum()), float(found @ found)
-        limits, sides = sample.values[~sample.observed] - held, np.where(sample.below, 1, -1)[~sample.observed]
+        count, mean, scatter = self._observed
+        total, squares = count * (mean - held), scatter + count * (mean - held) ** 2
+        limits, sides, cells = self._bounds
+        limits = limits - held
 
         def at(sd: float) -> tuple[float, float, float]:
             z, rate = sides * (limits / sd + sd / 2), sides * (sd / 2 - limits / sd)
-            logs = log_ndtr(z)
-            hazards = np.exp(-z * z / 2 - LOG_ROOT_TWO_PI - logs)
+            logs, hazards = tail_terms(z)
             near, far = squares / sd**2, count * sd**2 / 4
-            value = logs.sum() - (near + total + far) / 2 - count * (math.log(sd) + LOG_ROOT_TWO_PI)
-            bend = 2 * (near + far) + (hazards * (hazards + z)) @ rate**2 - hazards @ z
-            return float(value), float(near - far - count + hazards @ rate), float(bend)
+            value = logs @ cells - (near + total + far) / 2 - count * (math.log(sd) + LOG_ROOT_TWO_PI)
+            bend = 2 * (near + far) + (hazards * ((hazards + z) * rate**2 - z)) @ cells
+            return float(value), float(near - far - count + (hazards * rate) @ cells), float(bend)
 
         sd = max(self.sd, math.sqrt(2 * max(held - self.mean, 0)))
         value, slope, bend = at(sd)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geopipe.stats import Array, Undefined
+from geopipe.stats.censored.kaplan_meier import Steps
 from geopipe.stats.censored.sample import Sample
 from geopipe.stats.probability.distributions import ChiSquare, Normal, p_value
 
@@ -27,29 +28,7 @@ class Peto:
         return p_value(Normal(), float(self.z[0]), alternative)
 
 
-@dataclass(frozen=True)
-class _Steps:
-    """The product-limit estimate, at each distinct observed value in rising order."""
-
-    places: Array  # of each row: the first step that it is known to be at or under
-    observed: Array  # of each row
-    found: Array  # the rows observed at each step
-    at_most: Array  # the rows known to be at or under it
-    shares: Array  # the estimated share of the population under each step, and then 1
-
-    @staticmethod
-    def of(values: Array, below: Array) -> _Steps:
-        levels, found = np.unique(values[~below], return_counts=True)
-        places = np.searchsorted(levels, values)
-        at_most = np.cumsum(np.bincount(places, minlength=len(levels) + 1))[:-1]
-        return _Steps(places, ~below, found, at_most, np.append(np.cumprod((1 - found / at_most)[::-1])[::-1], 1.0))
-
-    @property
-    def scores(self) -> Array:
-        return np.asarray(self.shares[self.places] + self.observed * np.append(self.shares[1:], 1)[self.places] - 1)
-
-
-def _censored_below(sample: Sample) -> tuple[_Steps, int]:
+def _censored_below(sample: Sample) -> tuple[Steps, int]:
     """The steps of the sample, mirrored (-1) if most of its bounds are lower ones.
 
     The test takes bounds on one side. So with both, all that is over the lowest `>` limit counts as tied at the top.
@@ -61,7 +40,7 @@ def _censored_below(sample: Sample) -> tuple[_Steps, int]:
         cap = values[sample.above].min()
         top = np.nextafter(cap, np.inf)
         values = np.where(sample.above | (values > cap), np.where(sample.below, np.inf, top), values)
-    return _Steps.of(values, sample.below), sign
+    return Steps.of(values, sample.below), sign
 
 
 def scores(sample: Sample) -> Array:
@@ -83,7 +62,7 @@ def test(sample: Sample, groups: Array) -> Peto:
     return Peto(statistic, int(kept.sum()), own, totals / np.sqrt(np.maximum(np.diag(covariance), 1e-300)))
 
 
-def _covariance(steps: _Steps, groups: Array, count: int) -> Array:
+def _covariance(steps: Steps, groups: Array, count: int) -> Array:
     """Of the groups' totals: hypergeometric at each step, among the rows that could have been found there."""
     at_most, found = steps.at_most.astype(float), steps.found
     weights = steps.shares[1:] ** 2 * found * (at_most - found) / np.maximum(at_most - 1, 1) / at_most**2
@@ -107,6 +86,5 @@ def median(sample: Sample) -> float:
         return float(np.median(sample.values))
     if np.count_nonzero(sample.above) > np.count_nonzero(sample.below):
         return -median(sample.mirrored())
-    shares = _Steps.of(sample.values, sample.below).shares
-    levels = np.append(sample.values.min(), np.unique(sample.values[~sample.below]))
-    return float(levels[np.searchsorted(shares, 0.5 - 1e-12)])
+    steps = Steps.of(sample.values, sample.below)
+    return float(np.append(sample.values.min(), steps.levels)[np.searchsorted(steps.shares, 0.5 - 1e-12)])

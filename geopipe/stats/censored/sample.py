@@ -59,14 +59,19 @@ class Sample:
 
         One cell is known to exceed another just when its lowest place is over the other's highest. So 5 exceeds <5.
         """
-        own = 3 * np.searchsorted(np.sort(self.values), self.values) + 2
-        return np.where(self.below, 0, own + self.above), np.where(self.above, 3 * len(self) + 1, own - self.below)
+        order = np.argsort(self.values)
+        ordered, own = self.values[order], np.full(len(self), 2)
+        own[order[1:]] += 3 * np.cumsum(ordered[1:] != ordered[:-1])
+        top = own.max(initial=0) + 2
+        return np.where(self.below, 0, own + self.above), np.where(self.above, top, own - self.below)
 
     @cached_property
     def standings(self) -> tuple[Array, Array]:
         """How many cells each one is known to exceed, and how many are known to exceed it."""
         low, high = self.places
-        return np.searchsorted(np.sort(high), low), len(self) - np.searchsorted(np.sort(low), high, "right")
+        size = high.max(initial=0) + 2
+        under, up_to = (np.bincount(places, minlength=size).cumsum() for places in (high + 1, low))
+        return under[low], len(self) - up_to[high]
 
     @cached_property
     def scores(self) -> Array:

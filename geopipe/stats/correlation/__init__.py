@@ -1,1 +1,1 @@
-"""Correlation coefficients and their tests."""
+"""Correlations of one pair and of many, with ties, skew and replicates."""

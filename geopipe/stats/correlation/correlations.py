@@ -102,6 +102,7 @@ def _ties(values: Array, present: Array) -> kendall.Ties:
 
 
 def _kendall_scores(values: Array, track: Track) -> Array:
+    """`values` are ranks."""
     count, rows = values.shape
     scores = np.zeros((count, count))
     if count > 12 and rows < 20 * count:  # in a wide table, one product of signs serves every pair of variables
@@ -110,8 +111,12 @@ def _kendall_scores(values: Array, track: Track) -> Array:
             signs = np.nan_to_num(np.sign(narrow[:row] - narrow[row]), copy=False)
             scores += signs.T @ signs
         return scores
+    present = ~np.isnan(values)
+    whole = np.where(present, values, 0).astype(np.int64)  # mean ranks of ties keep their order when rounded down
     for i in track(range(count - 1)):
-        scores[i, i + 1 :] = [kendall.score(*_shared(values, i, j)) for j in range(i + 1, count)]
+        for j in range(i + 1, count):
+            both = present[i] & present[j]
+            scores[i, j] = kendall.score(whole[i][both], whole[j][both])
     return scores
 
 

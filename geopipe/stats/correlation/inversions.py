@@ -30,7 +30,19 @@ def _passes(permutation: Array) -> Iterator[tuple[Array, Array, Array, Array]]:
 
 def count(permutation: Array) -> int:
     """`permutation` holds each of 0 to n - 1 once."""
-    return sum(int(overtaken.sum(dtype=np.int64)) for _, overtaken, _, _ in _passes(permutation))
+    # A merge sort, with NumPy's sort for each merge: the later half of a run moves forward by one for each inversion.
+    n, total = len(permutation), 0
+    keys = 2 * permutation.astype(np.int32)  # the last bit marks the later half
+    places = np.arange(n, dtype=np.int32)
+    for bit in range((n - 1).bit_length()):
+        later, whole = (places >> bit) & 1, n & -(2 << bit)
+        keys &= -2
+        keys |= later
+        keys[:whole].reshape(-1, 2 << bit).sort()
+        keys[whole:].sort()
+        later -= keys & 1
+        total += int((later * places).sum(dtype=np.int64))
+    return total
 
 
 def pick(permutation: Array, numbers: Array) -> tuple[Array, Array]:

@@ -30,14 +30,15 @@ class Ties:
 
 
 def score(x: Array, y: Array) -> int:
-    """In n log n time (Knight 1966)."""
-    (_, x_codes, x_sizes), (_, y_codes, y_sizes) = (
-        np.unique(v, return_inverse=True, return_counts=True) for v in (x, y)
-    )
-    keys = np.sort(x_codes * len(y_sizes) + y_codes)
+    """Of two variables' ranks, or any whole numbers from 0 in their order, in n log n time (Knight 1966)."""
+    if len(x) < 2:
+        return 0
+    x_sizes, y_sizes = np.bincount(x), np.bincount(y)
+    keys = np.sort(x * len(y_sizes) + y)
     discordant = inversions.count(stable_order(keys % len(y_sizes)))
-    tied = Ties.of(x_sizes).twos + Ties.of(y_sizes).twos - Ties.of(np.unique(keys, return_counts=True)[1]).twos
-    return (len(x) * (len(x) - 1) - int(tied)) // 2 - 2 * discordant
+    both = np.diff(np.flatnonzero(np.diff(keys, prepend=-1, append=-1)))
+    in_x, in_y, in_both = (int(sizes @ (sizes - 1)) for sizes in (x_sizes, y_sizes, both))
+    return (len(x) * (len(x) - 1) - in_x - in_y + in_both) // 2 - 2 * discordant
 
 
 def variance(n: Any, first: Ties, second: Ties) -> Any:

@@ -98,14 +98,12 @@ def _withheld(study: Study) -> dict[int, tuple[Check, dict[str, Any]]]:
 
 
 def _pair(study: Study, pair: int) -> str:
-    columns = study.data.columns()
-    return f"{columns[study.found.first[pair]].title} with {columns[study.found.second[pair]].title}"
+    return " with ".join(column.title for column in study.columns_of(pair))
 
 
 def _finding(study: Study, strongest: Array, adjusted: Array, withheld: int) -> str:
     found, alpha = study.found, study.data.alpha
     tested, clear = int((~np.isnan(adjusted)).sum()), int((adjusted <= alpha).sum())
-    sign = {"less": "negatively ", "greater": "positively "}.get(study.alternative, "")
 
     def detail(pair: int) -> str:
         p = "" if np.isnan(adjusted[pair]) else f", adjusted {wording.p_value(float(adjusted[pair]), alpha)}"
@@ -117,7 +115,7 @@ def _finding(study: Study, strongest: Array, adjusted: Array, withheld: int) -> 
     verb = "are" if clear > 1 else "is"
     count = (
         f"Of {wording.count(tested, 'pair')} tested by {study.coefficient}{study.held}, "
-        f"{f'{clear:,} {verb}' if clear else 'none is shown to be'} {sign}correlated at α = {wording.exact(alpha)} "
+        f"{f'{clear:,} {verb}' if clear else 'none is shown to be'} {study.correlated} at α = {wording.exact(alpha)} "
         "after Holm's adjustment."
     )
     sentences = [count] if tested else []

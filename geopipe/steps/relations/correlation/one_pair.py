@@ -20,16 +20,13 @@ from geopipe.steps.kit.stated import bracket
 from geopipe.steps.relations.correlation.study import Study, doubt, influence
 from geopipe.steps.relations.shared import coefficients
 
-SIGNS = {"two-sided": "", "less": "negatively ", "greater": "positively "}
-
 
 def report(study: Study) -> Result:
     data, found, controls = study.data, study.found, len(study.controls)
     x, y = data.columns()
     r, effective = float(found.r[0]), float(found.n_effective[0])
-    opposite = SIGNS[study.alternative]
-    null = f"{x.title} and {y.title} are not {opposite}correlated{study.held}"
-    test = coefficients.test_of(found, study.method, (null, f"they are {opposite}correlated"), controls)
+    null = f"{x.title} and {y.title} are not {study.correlated}{study.held}"
+    test = coefficients.test_of(found, study.method, (null, f"they are {study.correlated}"), controls)
     ci = None
     if test.p is not None and not study.censored:
         ci = association.fisher_interval(r, effective - controls, study.method, data.alpha, study.alternative)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geopipe import wording
-from geopipe.dataset.column import Array
+from geopipe.dataset.column import Array, Column
 from geopipe.errors import Refusal
 from geopipe.stats.censored import peto
 from geopipe.stats.censored.concordance import concordance
@@ -64,9 +64,18 @@ class Study:
         """Such as "positive ", for a one-sided test."""
         return {"less": "negative ", "greater": "positive "}.get(self.alternative, "")
 
+    @property
+    def correlated(self) -> str:
+        """Such as "positively correlated"."""
+        return f"{self.sign.rstrip()}ly correlated" if self.sign else "correlated"
+
+    def columns_of(self, pair: int) -> tuple[Column, Column]:
+        columns = self.data.columns()
+        return columns[self.found.first[pair]], columns[self.found.second[pair]]
+
     def direction(self, pair: int) -> str:
         """Such as "Zn rises with Cu"."""
-        x, y = (self.data.columns()[ends[pair]].title for ends in (self.found.first, self.found.second))
+        x, y = (column.title for column in self.columns_of(pair))
         return f"{y} {'rises' if self.found.r[pair] > 0 else 'falls'} with {x}"
 
     def opening(self, clause: str) -> str:
@@ -81,31 +90,13 @@ def correlate(data: Inputs, method: str, alternative: str) -> Study:
             "spearman`.",
             "method",
         )
-    values = data.matrix().T
-    controls = design.terms_of(data.columns("control"), "control", 3) if data.columns("control") else []
-    if controls:
-        if method == "spearman":
-            values = correlations.ranked(values)
-            controls = [replace(term, values=ranks(term.values)[0]) for term in controls]
-        basis = design.fit(controls, values[0], "control").basis
-        values -= values.mean(axis=1, keepdims=True)
-        before = (values**2).sum(axis=1)
-        values -= values @ basis @ basis.T
-        for column, gone in zip(data.columns(), (values**2).sum(axis=1) <= 1e-22 * before, strict=True):
-            if gone:
-                raise Refusal(
-                    f"'{column.name}' is fixed entirely by `control`, so nothing is left to correlate.", "control"
-                )
-    tested = (
-        correlations.ranked(values)
-        if method != "pearson" and not controls and data.structure.is_in_question
-        else values
-    )
-    if (censored := _censored(data)).any():
-        tested = correlations.ranked(values)
-        for at in np.flatnonzero(censored).tolist():
-            present = ~np.isnan(values[at])
-            tested[at, present] = peto.scores(bounds.sample_of(data.columns()[at].take(present)))
+    values, controls = _controlled(data, method)
+    censored = _censored(data)
+    by_ranks = censored.any() or (method != "pearson" and not controls and data.structure.is_in_question)
+    tested = correlations.ranked(values) if by_ranks else values
+    for at in np.flatnonzero(censored).tolist():
+        present = ~np.isnan(values[at])
+        tested[at, present] = peto.scores(bounds.sample_of(data.columns()[at].take(present)))
     worth = pair_worth(data.structure, data.columns(), tested, [term.values for term in controls], data.track)
     measured = data.matrix().T if controls else None
     found = correlations.correlate(values, method, alternative, len(controls), worth.rows, data.track, measured)
@@ -123,6 +114,27 @@ def correlate(data: Inputs, method: str, alternative: str) -> Study:
     return Study(method, alternative, data, values, controls, found, worth, np.maximum(cautious, by_unit), by_unit)
 
 
+def _controlled(data: Inputs, method: str) -> tuple[Array, list[design.Term]]:
+    """A row for each column, less the effect of any controls; and their terms."""
+    values = data.matrix().T
+    if not data.columns("control"):
+        return values, []
+    controls = design.terms_of(data.columns("control"), "control", 3)
+    if method == "spearman":
+        values = correlations.ranked(values)
+        controls = [replace(term, values=ranks(term.values)[0]) for term in controls]
+    basis = design.fit(controls, values[0], "control").basis
+    values -= values.mean(axis=1, keepdims=True)
+    before = (values**2).sum(axis=1)
+    values -= values @ basis @ basis.T
+    for column, gone in zip(data.columns(), (values**2).sum(axis=1) <= 1e-22 * before, strict=True):
+        if gone:
+            raise Refusal(
+                f"'{column.name}' is fixed entirely by `control`, so nothing is left to correlate.", "control"
+            )
+    return values, controls
+
+
 def _by_units(data: Inputs, tested: Array, found: Correlations, alternative: str) -> Array:
     """For each pair that seems related, but differently in different units: its p by whole units. 0 for the rest."""
     p = np.zeros(len(found.p))
@@ -138,7 +150,7 @@ def _by_units(data: Inputs, tested: Array, found: Correlations, alternative: str
 
 def doubt(study: Study, pair: int, p: float) -> Check:
     """Why this pair's `cautious_p` is larger than its own. `p` is that, after any adjustment."""
-    first, second = (study.data.columns()[ends[pair]].title for ends in (study.found.first, study.found.second))
+    first, second = (column.title for column in study.columns_of(pair))
     alpha, subject = study.data.alpha, f"{first} and {second}"
     if study.by_unit_p[pair] < study.cautious_p[pair]:
         remedy = "Take their `log` first, or use `method: spearman`." if study.method == "pearson" else ""
