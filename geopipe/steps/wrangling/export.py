@@ -56,19 +56,7 @@ class Export(Step):
         if self.format == "parquet" and find_spec("pyarrow") is None:
             raise Refusal('Parquet needs an extra. In geopipe\'s folder, run: pip install ".[parquet]"', "format")
         for column in data.columns() if self.format == "xlsx" else ():
-            texts = [
-                column.name,
-                *(t for labels in (column.labels, column.stray) if labels for t in labels.names.tolist()),
-            ]
-            if (
-                max(map(len, texts)) > CELL_CHARACTERS
-                and max(map(len, [column.name, *column.texts()])) > CELL_CHARACTERS
-            ):
-                raise Refusal(
-                    f"'{column.name[:80]}' holds text over the {CELL_CHARACTERS:,} characters of a worksheet's cell. "
-                    "Use `format: csv`.",
-                    "format",
-                )
+            _refuse_long_text(column)
         outdated = _outdated_units(data.columns())
         headings = _true_headings(data.columns())
         columns = {
@@ -87,6 +75,21 @@ class Export(Step):
         renamed += [f"{name} is headed '{heading}', the unit that it is now in." for name, heading in headings.items()]
         wrote = f"Wrote {size} to tables/{data.id}.{self.format}."
         return Result(wording.paragraph(wrote, placing, *renamed), tables=[table])
+
+
+def _refuse_long_text(column: Column) -> None:
+    """The distinct labels are quick to measure, but may include some that no row holds any more."""
+    labels = [text for some in (column.labels, column.stray) if some for text in some.names.tolist()]
+    if len(column.name) > CELL_CHARACTERS or (_is_too_long(labels) and _is_too_long(column.texts())):
+        raise Refusal(
+            f"'{column.name[:80]}' holds text over the {CELL_CHARACTERS:,} characters of a worksheet's cell. Use "
+            "`format: csv`.",
+            "format",
+        )
+
+
+def _is_too_long(texts: list[str]) -> bool:
+    return max(map(len, texts), default=0) > CELL_CHARACTERS
 
 
 def _true_headings(columns: list[Column]) -> dict[str, str]:

@@ -1,10 +1,15 @@
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from pydantic import Field
 
 from geopipe import wording
 from geopipe.sources.spec import Source
 from geopipe.steps import Cells, Inputs, Names, Needs, Refusal, Result, Step, Table
+
+if TYPE_CHECKING:
+    from geopipe.dataset.column import Labels
 
 
 class Join(Step):
@@ -40,47 +45,48 @@ class Join(Step):
     def run(self, data: Inputs) -> Result:
         import numpy as np
 
-        from geopipe.dataset.groups import Groups
-        from geopipe.dataset.selectors import fold
+        from geopipe.dataset.column import Labels
         from geopipe.steps.wrangling.shared.other_table import key_and_columns
 
         other_key, columns = key_and_columns(data, self.key, self.columns)
         assert data.other is not None
-        ours, theirs = data.column("key").as_labels(), other_key.as_labels()
+        key = data.column("key")
+        ours, theirs = key.as_labels(), other_key.as_labels()
         if len(repeated := np.flatnonzero(np.bincount(theirs.codes + 1)[1:] > 1)):
             raise Refusal(
                 f"The second table has the key '{theirs.names[repeated[0]]}' more than once, in "
                 f"{data.other.rows.locate(theirs.codes == repeated[0])}, so it is not known which to take. Keep one.",
                 "data",
             )
-        row_of = {key: row for row, key in enumerate(theirs.texts()) if key}
-        rows = ours.spread(np.array([row_of.get(key, -1) for key in ours.names.tolist()], dtype=int), -1)
+        both = Labels.joined([ours, theirs])
+        row_of = np.full(len(both.names) + 1, -1)
+        row_of[both.codes[data.n :]] = np.arange(len(theirs.codes))
+        rows = both.take(slice(data.n)).spread(row_of[:-1], -1)
         unmatched = int(np.count_nonzero(rows < 0))
         if unmatched == data.n and not data.level:
-            examples = [wording.listing(labels.names[:3].tolist()) for labels in (ours, theirs)]
+            examples = [wording.listing(labels.names[:3].tolist()) or "none" for labels in (ours, theirs)]
             raise Refusal(
                 f"No key matches: this table has {examples[0]}; the second has {examples[1]}. Use `recode`.", "key"
             )
-        finding = (
-            f"Added {wording.listing(c.title for c in columns)} to {data.n - unmatched:,} of "
-            f"{wording.count(data.n, 'row')}."
-        )
-        tables, notes = [], []
-        if lost := Groups.of(ours.take(rows < 0)):
-            finding += f" No match was found for {wording.listing(lost.names, 6)}."
-            alike = {fold(key): key for key in row_of}
-            cells = [
-                (key, size, alike.get(fold(key))) for key, size in zip(lost.names, lost.sizes.tolist(), strict=True)
-            ]
-            if near := [f"'{key}' and '{other}'" for key, _, other in cells if other]:
-                finding += f" {near[0]} differ only in case or spacing."
-                notes.append("`recode` can align keys that differ only in case or spacing.")
-            tables.append(
-                Table.of_rows(
-                    "unmatched", "Keys with no match.", [data.column("key").title, "Rows", "Nearly matches"], cells
-                )
-            )
+        titles = wording.listing(column.title for column in columns)
+        finding = f"Added {titles} to {data.n - unmatched:,} of {wording.count(data.n, 'row')}."
         added = [column.take_or_missing(rows) for column in columns]
-        return Result(
-            finding, {"unmatched": unmatched}, f"by {data.column('key').title}", notes=notes, tables=tables, added=added
-        )
+        result = Result(finding, {"unmatched": unmatched}, f"by {key.title}", added=added)
+        _list_unmatched(result, key.title, ours.take(rows < 0), theirs)
+        return result
+
+
+def _list_unmatched(result: Result, title: str, keys: Labels, theirs: Labels) -> None:
+    from geopipe.dataset.groups import Groups
+    from geopipe.dataset.selectors import fold
+
+    if not (lost := Groups.of(keys)):
+        return
+    result.finding += f" No match was found for {wording.listing(lost.names, 6)}."
+    alike = {fold(key): key for key in theirs.texts() if key}
+    near = [alike.get(fold(key)) for key in lost.names]
+    if pair := next((f"'{key}' and '{other}'" for key, other in zip(lost.names, near, strict=True) if other), ""):
+        result.finding += f" {pair} differ only in case or spacing."
+        result.notes.append("`recode` can align keys that differ only in case or spacing.")
+    rows = list(zip(lost.names, lost.sizes.tolist(), near, strict=True))
+    result.tables.append(Table.of_rows("unmatched", "Keys with no match.", [title, "Rows", "Nearly matches"], rows))

@@ -13,7 +13,7 @@ class Pivot(Step):
     """Turn rows into columns: one row for each key, with a column `<column>_<name>` for each name.
 
     It pairs originals with duplicates, or measured with certified values. Other columns are kept where they have one
-    value for each key. It takes up to 2,000 names.
+    value for each key. It takes up to 2,000 names, and makes up to 100 million cells.
     """
 
     heading = "Pivot"
@@ -42,6 +42,7 @@ class Pivot(Step):
     def run(self, data: Inputs) -> Result:
         import numpy as np
 
+        from geopipe.dataset.column import stack
         from geopipe.dataset.row_units import settled
         from geopipe.dataset.selectors import real_name
         from geopipe.steps.wrangling.shared.combining import Levels
@@ -61,9 +62,10 @@ class Pivot(Step):
                 f"`group: [{self.key}, {self.names}]`.",
                 "key",
             )
+        padded = [stack([column, column.blank(1)]) for column in data.columns()]  # so that row -1 is a missing cell
         spread = [
-            settled(column.take_or_missing(rows)).but(name=f"{column.name}_{name}", label=f"{column.title}, {name}")
-            for column in data.columns()
+            settled(column.take(rows)).but(name=f"{column.name}_{name}", label=f"{column.title}, {name}")
+            for column in padded
             for name, rows in zip(names.names, sources, strict=True)
         ]
         used = {real_name(data.whole, c.name) for c in (key, data.column("names"), *data.columns(), *spread)}
