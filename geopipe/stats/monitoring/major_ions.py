@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -44,17 +45,17 @@ class Waters:
     @staticmethod
     def of(meq: dict[str, Array]) -> Waters:
         return Waters(
-            np.column_stack([meq["ca"], meq["mg"], meq["na"] + meq.get("k", 0)]),
-            np.column_stack([meq["hco3"] + meq.get("co3", 0), meq["so4"], meq["cl"]]),
+            np.array([meq["ca"], meq["mg"], meq["na"] + meq.get("k", 0)]).T,
+            np.array([meq["hco3"] + meq.get("co3", 0), meq["so4"], meq["cl"]]).T,
         )
 
-    @property
+    @cached_property
     def balance(self) -> Array:
         """In percent; positive if the cations are in excess."""
         plus, minus = self.cations.sum(axis=1), self.anions.sum(axis=1)
         return np.asarray(100 * (plus - minus) / (plus + minus))
 
-    @property
+    @cached_property
     def types(self) -> Array:
         """Each water's place in `TYPES`."""
         return np.asarray(3 * self.cations.argmax(axis=1) + self.anions.argmax(axis=1))

@@ -11,8 +11,7 @@ from geopipe import wording
 from geopipe.dataset.variable import Variable
 from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.geochemistry.control_chart.chart import Chart
-from geopipe.steps.kit import across_levels
-from geopipe.steps.kit.across_levels import doubts
+from geopipe.steps.kit.across_levels import doubts, levels_table
 from geopipe.steps.kit.results import Level, Result
 
 MOST_NAMED = 3
@@ -30,7 +29,7 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Res
         "Beyond 3 sd": [chart.out_of_control for chart in charts.values()],
         "p of drift": [chart.drift_p for chart in charts.values()],
     }
-    table = across_levels.levels_table("Each chart in brief.", by, levels, columns, p_values=("p of drift",))
+    table = levels_table("Each chart in brief.", by, levels, columns, p_values=("p of drift",))
     checks = [
         *doubts(levels, "recovery", "Recovery is outside the tolerance for", named=True),
         *doubts(levels, "independence", "Dependence between the results limits the tests for", named=True),

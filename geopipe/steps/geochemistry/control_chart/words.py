@@ -6,6 +6,7 @@ from geopipe import wording
 from geopipe.dataset.table import Rows
 from geopipe.steps.geochemistry.control_chart.chart import ACTION, Chart
 from geopipe.steps.kit.answer import Answer
+from geopipe.steps.kit.stated import Stated
 
 FEW_RESULTS = 8
 
@@ -16,7 +17,7 @@ def answer(chart: Chart, recovered: bool) -> Answer:
     quality = [f"recovery {wording.percent(chart.recovery)}"] if chart.recovery is not None and recovered else []
     quality += [] if chart.rsd is None else [f"RSD {wording.percent(chart.rsd, 2)}"]
     figures = "; ".join([*quality, wording.size(n)])
-    way = "upward" if chart.values["drift"]["slope"] and chart.values["drift"]["slope"] > 0 else "downward"
+    way = "upward" if chart.drift and chart.drift.slopes[0].value > 0 else "downward"
     if count:
         size = f": {wording.count(count, 'result')} {'lies' if count == 1 else 'lie'} beyond 3 sd"
         return Answer(f"{title} is out of control", size, figures, more=f"It drifts {way}." if chart.drifts else "")
@@ -87,6 +88,6 @@ def _rate(chart: Chart, unsigned: bool = False) -> str:
     slope, ci, p = chart.values["drift"].values()
     if p is None:
         return wording.with_unit(wording.number(slope, 2), unit)
-    if unsigned and slope < 0:
-        slope, ci = -slope, [-end for end in reversed(ci)]
-    return wording.estimate(slope, ci, chart.alpha, unit, wording.p_value(p, chart.alpha))
+    rate = Stated(slope, ci, chart.alpha)
+    rate = rate.unsigned() if unsigned else rate
+    return wording.estimate(rate.value, rate.ci or (), chart.alpha, unit, wording.p_value(p, chart.alpha))

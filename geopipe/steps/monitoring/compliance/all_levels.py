@@ -15,7 +15,7 @@ from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.compliance.judged import Judged
 from geopipe.steps.monitoring.compliance.limit_figures import every_level
-from geopipe.steps.monitoring.shared import cells, overview
+from geopipe.steps.monitoring.shared import cells, overview, tally
 from geopipe.steps.monitoring.shared.tiles import Tile
 
 WORDS = ("exceeds", "undecided", "no decision", "complies", "no standard")  # the most pressing first
@@ -25,7 +25,7 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
     ranked = sorted(levels, key=_urgency)
     having = {word: [level for level in ranked if level.kept.word == word] for word in WORDS}
     singles = sum(level.n < 2 for level in having["undecided"])
-    claim = overview.summed_up(levels, by, [alike for alike in _verdicts(having, len(levels)) if alike.levels])
+    claim = tally.summed_up(levels, by, [alike for alike in _verdicts(having, len(levels)) if alike.levels])
     confidence = f"{wording.level(alpha)} confidence"
     caption = (
         f"Each mean against its standard, with its upper limit at {confidence}. “Undecided” means that the samples "
@@ -61,22 +61,22 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
     )
 
 
-def _verdicts(having: dict[str, list[Level]], total: int) -> list[overview.Alike]:
+def _verdicts(having: dict[str, list[Level]], total: int) -> list[tally.Alike]:
     """Those that exceed the standard are always named, and the others only among a few levels."""
     words, standard = 8 if total < 10 else 0, "" if having["exceeds"] else " with the standard"
     return [
-        overview.Alike(having["exceeds"], "exceeds the standard", "exceed the standard"),
-        overview.Alike(having["complies"], f"complies{standard}", f"comply{standard}", words),
-        overview.Alike(having["undecided"], "is undecided", "are undecided", words),
-        overview.Alike(having["no decision"], "gets no verdict", "get no verdict", 0),
-        overview.Alike(having["no standard"], "has no standard", "have no standard", 0),
+        tally.Alike(having["exceeds"], "exceeds the standard", "exceed the standard"),
+        tally.Alike(having["complies"], f"complies{standard}", f"comply{standard}", words),
+        tally.Alike(having["undecided"], "is undecided", "are undecided", words),
+        tally.Alike(having["no decision"], "gets no verdict", "get no verdict", 0),
+        tally.Alike(having["no standard"], "has no standard", "have no standard", 0),
     ]
 
 
 def _urgency(level: Level) -> tuple[Any, ...]:
     judged = level.kept
     share = (judged.limits.mean or 0) / judged.standard if judged.standard else 0
-    return WORDS.index(judged.word), -share, overview.in_natural_order(level.name)
+    return WORDS.index(judged.word), -share, tally.in_natural_order(level.name)
 
 
 def _mean(judged: Judged) -> str:
@@ -106,33 +106,24 @@ def _tile(level: Level) -> Tile:
 
 
 def _table(levels: Sequence[Level], by: Sequence[Variable], confidence: str) -> Table:
-    def each(key: str) -> list[Any]:
-        return [level.values.get(key) for level in levels]
-
     units = [level.kept.column.unit for level in levels]
     unit = f", in {units[0]}" if len(set(units)) == 1 and units[0] else ""
     columns: dict[str, list[Any]] = {
         "Verdict": [level.kept.word for level in levels],
         "By another distribution": [level.kept.otherwise for level in levels],
-        "Mean": each("mean"),
-        "Lower limit": each("lower"),
+        "Mean": tally.each(levels, "mean"),
+        "Lower limit": tally.each(levels, "lower"),
         "Upper limit": [level.kept.useful_upper for level in levels],
-        "Standard": each("standard"),
+        "Standard": tally.each(levels, "standard"),
         "Unit": [] if unit else units,
-        "n": [level.n for level in levels],
-        "Censored": each("censored") if any(each("censored")) else [],
-        "Over": each("exceedances"),
-        "Effective n": overview.effective_rows(levels),
+        **tally.sizes(levels),
+        "Over": tally.each(levels, "exceedances"),
     }
     caption = (
         f"Every mean and its limits{unit}, the most pressing first. Over counts the samples over the standard. Each "
         f"limit is one-sided, at {confidence}. Where nothing was detected there is no mean, and the detection limits "
         "decide."
     )
-    errors = {
-        heading: [
-            cells.rounding(value, level.kept.column) for value, level in zip(columns[heading], levels, strict=True)
-        ]
-        for heading in ("Mean", "Lower limit", "Upper limit")
-    }
+    measured = [level.kept.column for level in levels]
+    errors = {name: cells.roundings(columns[name], measured) for name in ("Mean", "Lower limit", "Upper limit")}
     return levels_table(caption, by, levels, columns, errors=errors)

@@ -13,9 +13,9 @@ from geopipe.stats.monitoring.major_ions import CALCITE, IONS, TYPES, Waters
 from geopipe.steps import Check, Inputs, Refusal, Result, Table
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.monitoring.piper.piper_diagram import piper_diagram
+from geopipe.wording.typesetting import chemical
 
 MOST_IMBALANCE = 10  # percent
-SUBSCRIPTS = str.maketrans("34", "₃₄")
 
 
 def classify(data: Inputs) -> Result:
@@ -64,13 +64,13 @@ def _equivalents(name: str, column: Column) -> Array:
 def _answer(counts: dict[str, int], n: int) -> Answer:
     """`counts` has the commonest type first."""
     most = max(counts.values())
-    tops = [_set(name) for name, count in counts.items() if count == most]
+    tops = [_typeset(name) for name, count in counts.items() if count == most]
     if len(counts) == 1:
         return Answer(
             f"{'The water is' if n == 1 else 'Every water is'} of the {tops[0]} type", figures=wording.size(n)
         )
     unnamed = max(list(counts.values())[len(tops) + 2 :], default=0)  # of two that tie, neither comes first
-    others = [f"{_set(name)} ({count:,})" for name, count in counts.items() if unnamed < count < most]
+    others = [f"{_typeset(name)} ({count:,})" for name, count in counts.items() if unnamed < count < most]
     return Answer(
         f"The commonest water {'types are' if tops[1:] else 'type is'} {wording.listing(tops)}",
         f", {'each ' if tops[1:] else ''}with {most:,} of {n:,}",
@@ -78,15 +78,15 @@ def _answer(counts: dict[str, int], n: int) -> Answer:
     )
 
 
-def _set(ions: str) -> str:
+def _typeset(ions: str) -> str:
     """Such as "Ca-HCO₃"."""
-    return ions.translate(SUBSCRIPTS)
+    return "-".join(chemical(ion) or ion for ion in ions.split("-"))
 
 
 def _finding(counts: dict[str, int], n: int) -> str:
     if len(counts) == 1:
-        return f"{'The water is' if n == 1 else f'All {n:,} waters are'} of the {_set(next(iter(counts)))} type."
-    shares = [f"{count:,} {'is' if count == 1 else 'are'} {_set(name)}" for name, count in counts.items()]
+        return f"{'The water is' if n == 1 else f'All {n:,} waters are'} of the {_typeset(next(iter(counts)))} type."
+    shares = [f"{count:,} {'is' if count == 1 else 'are'} {_typeset(name)}" for name, count in counts.items()]
     return f"By their largest cation and anion, of {n:,} waters {wording.listing(shares, len(TYPES))}."
 
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from geopipe import wording
 from geopipe.dataset.variable import Variable
 from geopipe.steps import Result
 from geopipe.steps.kit.across_levels import doubts, levels_table, lowest_to_highest, title_of
 from geopipe.steps.kit.results import Level
+from geopipe.steps.monitoring.shared.tally import each
 
 
 def sum_up(levels: Sequence[Level], by: Sequence[Variable], tolerance: float) -> Result:
-    def each(key: str, factor: float = 1) -> list[Any]:
-        return [None if (value := level.values.get(key)) is None else factor * value for level in levels]
+    def percents(key: str) -> list[float | None]:
+        return [share and 100 * share for share in each(levels, key)]
 
     cvs = {level.name: level.values["cv"] for level in levels if level.values["cv"] is not None}
     spread = lowest_to_highest(cvs, title_of(by), lambda name: wording.percent(cvs[name], 2)) if cvs else "is not known"
@@ -25,12 +25,12 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], tolerance: float) ->
     }
     runs = wording.listing(f"{word} in {wording.listing(names, 3)}" for word, names in sides.items() if names)
     columns = {
-        "Pairs": each("pairs"),
-        "Coefficient of variation (%)": each("cv", 100),
-        f"Within {wording.percent(tolerance)} (% of pairs)": each("within", 100),
-        "Bias": each("bias"),
-        "p": each("p"),
-        "Adjusted p": each("p_adjusted"),
+        "Pairs": each(levels, "pairs"),
+        "Coefficient of variation (%)": percents("cv"),
+        f"Within {wording.percent(tolerance)} (% of pairs)": percents("within"),
+        "Bias": each(levels, "bias"),
+        "p": each(levels, "p"),
+        "Adjusted p": each(levels, "p_adjusted"),
     }
     caption = "The precision in each level. Bias is the mean of duplicate minus original."
     return Result(

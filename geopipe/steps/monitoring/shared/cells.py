@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -51,8 +52,12 @@ def digits_of(column: Column) -> int:
     return min(3 + int(math.log10(size / (high - low))), MOST_DIGITS) if 0 < high - low < size else 3
 
 
-def rounding(value: float | None, column: Column) -> float | None:
-    """The error to which a table rounds this value, to show the digits that `amount` does."""
+def roundings(values: Sequence[float | None], columns: Sequence[Column]) -> list[float | None]:
+    """The errors to which a table rounds a value of each column, to show the digits that `amount` does."""
+    return [_rounding(value, column) for value, column in zip(values, columns, strict=True)]
+
+
+def _rounding(value: float | None, column: Column) -> float | None:
     if not value:
         return None
     error = abs(value) * 10.0 ** (2 - digits_of(column))

@@ -61,7 +61,6 @@ class Threshold(Step):
         return Rules(self.log, self.percentiles, self.coverage).apply(data)
 
     def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
-        from geopipe.steps.kit.across_levels import title_of
         from geopipe.steps.monitoring.threshold.all_levels import sum_up
 
-        return sum_up(levels, title_of(by))
+        return sum_up(levels, by)

@@ -5,25 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from geopipe import wording
+from geopipe.dataset.variable import Variable
 from geopipe.steps import Result
-from geopipe.steps.kit.across_levels import doubts, first_few, lowest_to_highest
+from geopipe.steps.kit.across_levels import doubts, first_few, lowest_to_highest, title_of
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Level
 from geopipe.steps.monitoring.shared import cells
 from geopipe.steps.monitoring.threshold.limits import Limits
+from geopipe.steps.monitoring.threshold.words import MOST_WORDED, in_the_table
 
-MOST_WORDED = 3  # columns
 
-
-def sum_up(levels: Sequence[Level], by: str) -> Result:
+def sum_up(levels: Sequence[Level], by: Sequence[Variable]) -> Result:
     columns: dict[str, dict[str, Limits]] = {}
     for level in levels:
         for limits in level.kept:
             if limits.fence is not None:
                 columns.setdefault(limits.column.title, {})[level.name] = limits
-    claims = [_across(title, each, by) for title, each in list(columns.items())[:MOST_WORDED]]
+    claims = [_across(title, each, title_of(by)) for title, each in list(columns.items())[:MOST_WORDED]]
     claims = claims or ["Too few different values were measured to set any limit"]
-    others = len(columns) - 1
     return Result(
         wording.paragraph(*(f"{claim}." for claim in claims)),
         checks=[
@@ -31,7 +30,7 @@ def sum_up(levels: Sequence[Level], by: str) -> Result:
             *doubts(levels, "detections", "Over half the cells are censored in"),
             *doubts(levels, "independence", "Dependence between rows prevents a tolerance limit in"),
         ],
-        answer=Answer(claims[0], more=f"The table gives {wording.count(others, 'more column')}." if others > 0 else ""),
+        answer=Answer(claims[0], more=in_the_table(len(columns) - 1)),
     )
 
 

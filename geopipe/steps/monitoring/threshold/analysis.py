@@ -16,16 +16,15 @@ from geopipe.stats.description import summary
 from geopipe.stats.description.order_statistics import quantile_bounds
 from geopipe.stats.monitoring.background import Background, ranked_tolerance_limit
 from geopipe.steps import Check, Inputs, Result, Table
-from geopipe.steps.kit import bibliography, bounds
-from geopipe.steps.kit.answer import Answer
+from geopipe.steps.kit import bibliography
 from geopipe.steps.kit.results import Allowance
 from geopipe.steps.monitoring.shared import cells
 from geopipe.steps.monitoring.shared.dependence import worth_of
 from geopipe.steps.monitoring.shared.distribution import distribution_check
+from geopipe.steps.monitoring.threshold import words
 from geopipe.steps.monitoring.threshold.limits import Limits
 from geopipe.steps.monitoring.threshold.probability_plot import probability_plot
 
-MOST_WORDED = 3
 LEAST_WORTH = 3  # in independent rows. With fewer, a tolerance limit can run to dozens of powers of ten
 
 
@@ -46,8 +45,8 @@ class Rules:
             if alike := [limits.column.title for limits in fitted if limits.is_too_alike]:
                 result.detail = f"The samples are too alike to set a tolerance limit for {wording.listing(alike, 4)}."
             result.figures = {"probability": lambda: probability_plot(fitted, self.log)}
-        result.finding = self._finding(data, found, fits=bool(fitted) and result.checks[0].passed)
-        result.answer, result.kept = _answer(found), found
+        result.finding = words.finding(found, self.coverage, data.alpha, bool(fitted) and result.checks[0].passed)
+        result.answer, result.kept = words.answer(found), found
         if any(limits.censored for limits in fitted):
             result.methodology = "Censored cells were allowed for by a fit by maximum likelihood (Helsel 2012)."
             result.references = [bibliography.HELSEL_2012]
@@ -85,55 +84,25 @@ class Rules:
             limits.ranked_limit = ranked_tolerance_limit(sample, self.coverage, data.alpha)
         return limits
 
-    def _finding(self, data: Inputs, found: list[Limits], fits: bool) -> str:
-        fitted = [limits for limits in found if limits.fence is not None]
-        if len(found) == 1 and fitted:
-            (limits,) = fitted
-            covering = limits.tolerance_limit if fits else limits.ranked_limit
-            return wording.paragraph(
-                f"The background of {limits.column.title} reaches {cells.amount(limits.fence, limits.column)} by "
-                f"Tukey's fence, with {_over(limits)} ({bounds.counted(limits.column)}).",
-                f"With {wording.level(data.alpha)} confidence, {wording.percent(self.coverage)} of the population "
-                f"is under {cells.amount(covering, limits.column)}."
-                if covering is not None
-                else "",
-            )
-        fitted.sort(key=lambda limits: -limits.above.sum() if len(fitted) > MOST_WORDED else 0)
-        fences = [
-            f"{cells.amount(limits.fence, limits.column)} for {limits.column.title} ({_over(limits)})"
-            for limits in fitted[:MOST_WORDED]
-        ]
-        others = len(fitted) - len(fences)
-        return wording.paragraph(
-            f"By Tukey's fence, the background reaches {wording.listing(fences)}." if fences else "",
-            f"The table gives {wording.count(others, 'more column')}." if others else "",
-            *_without_limits([limits.column for limits in found if limits.fence is None]),
-        )
-
     def _table(self, data: Inputs, found: list[Limits]) -> Table:
-        columns: dict[str, list[Any]] = {"Column": [limits.column.heading for limits in found]}
-        columns["n"] = [len(limits.rows) for limits in found]
-        if any(limits.censored for limits in found):
-            columns["Censored"] = [limits.censored for limits in found]
-        columns |= {f"P{name}": [limits.percentiles[name] for limits in found] for name in found[0].percentiles}
-        for heading, name in (
-            ("Median + 2 MAD", "mad_limit"),
-            ("Fence", "fence"),
-            ("Tolerance limit", "tolerance_limit"),
-        ):
-            columns[heading] = [getattr(limits, name) for limits in found]
-        columns["Over the fence"] = [int(limits.above.sum()) for limits in found]
+        measured, censored = [limits.column for limits in found], [limits.censored for limits in found]
+        amounts = {f"P{name}": [limits.percentiles[name] for limits in found] for name in found[0].percentiles}
+        amounts["Median + 2 MAD"] = [limits.mad_limit for limits in found]
+        amounts["Fence"] = [limits.fence for limits in found]
+        amounts["Tolerance limit"] = [limits.tolerance_limit for limits in found]
+        columns: dict[str, list[Any]] = {
+            "Column": [column.heading for column in measured],
+            "n": [len(column) for column in measured],
+            **({"Censored": censored} if any(censored) else {}),
+            **amounts,
+            "Over the fence": [len(limits.above) for limits in found],
+        }
         caption = (
             f"Percentiles (P), and upper limits of the background{', found on the logarithms' if self.log else ''}. "
             f"The tolerance limit covers {wording.percent(self.coverage)} with {wording.level(data.alpha)} confidence."
         )
-        errors = {
-            heading: [
-                cells.rounding(value, limits.column) for value, limits in zip(columns[heading], found, strict=True)
-            ]
-            for heading in columns.keys() - {"Column", "n", "Censored", "Over the fence"}
-        }
-        return Table("limits", caption, columns, dict(sorted(errors.items())))
+        errors = {heading: cells.roundings(values, measured) for heading, values in amounts.items()}
+        return Table("limits", caption, columns, errors)
 
     def _distribution(self, fitted: list[Limits]) -> Check:
         def by_ranks() -> str:
@@ -148,43 +117,6 @@ class Rules:
         return distribution_check(
             samples, self.log, "the normal tolerance limit may not cover what it should", by_ranks
         )
-
-
-def _answer(found: list[Limits]) -> Answer | None:
-    """Of many columns, it names those with the most samples above. None where no column has a limit."""
-    fitted = [limits for limits in found if limits.fence is not None]
-    if not fitted:
-        return None
-    if len(found) == 1:
-        column = found[0].column
-        claim = f"The background of {column.title} reaches {cells.amount(found[0].fence, column)}"
-        return Answer(claim, f", with {_over(found[0])} it", f"Tukey's fence; {bounds.counted(column)}")
-    named = (
-        sorted(fitted, key=lambda limits: -limits.above.sum())[:MOST_WORDED] if len(fitted) > MOST_WORDED else fitted
-    )
-    fences = [
-        f"{cells.amount(limits.fence, limits.column)} for {limits.column.title} "
-        f"({f'{limits.above.sum():,} above' if at and limits.above.any() else _over(limits)})"
-        for at, limits in enumerate(named)
-    ]
-    others = len(found) - len(named)
-    more = f"The table gives {wording.count(others, 'more column')}." if others else ""
-    return Answer(f"The background reaches {wording.listing(fences)}", more=more)
-
-
-def _over(limits: Limits) -> str:
-    count = int(limits.above.sum())
-    return f"{wording.count(count, 'sample') if count else 'no sample'} above"
-
-
-def _without_limits(columns: list[Column]) -> list[str]:
-    absent = [column for column in columns if len(column) and cells.never_detected(column)]
-    sentences = [f"{cells.no_detection(column)}, so any detection stands out." for column in absent]
-    if len(absent) > 1:
-        sentences = [f"{wording.listing((column.title for column in absent), 5)} were never detected."]
-    if few := [column.title for column in columns if column not in absent]:
-        sentences.append(f"There are too few different measured values of {wording.listing(few, 5)} to set a limit.")
-    return sentences
 
 
 def _allowance(fitted: list[Limits]) -> Allowance:
@@ -211,10 +143,9 @@ def _detections(fitted: list[Limits]) -> list[Check]:
 def _anomalies(data: Inputs, fitted: list[Limits]) -> list[Table]:
     rows: list[tuple[str, str, str, str]] = []
     for limits in fitted:
-        over = np.flatnonzero(limits.above)
-        over = over[np.argsort(-limits.column.values[over], kind="stable")]
+        over, heading = limits.above, limits.column.heading
         names, texts = data.rows.names(limits.rows[over]), limits.column.take(over).texts()
         fence = cells.short(limits.fence, cells.digits_of(limits.column))
-        rows += [(limits.column.heading, name, text, fence) for name, text in zip(names, texts, strict=True)]
+        rows += [(heading, name, text, fence) for name, text in zip(names, texts, strict=True)]
     headings = ("Column", "Sample" if data.rows.ids else "Row", "Value", "Fence")
     return [Table.of_rows("above", "The samples over the fence, highest first.", headings, rows)] if rows else []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,14 +30,15 @@ class Limits:
     def censored(self) -> int:
         return int(np.count_nonzero(self.column.censored))
 
-    @property
+    @cached_property
     def above(self) -> Array:
-        """A mask of the cells that are known to be over the fence."""
-        return known_over(self.column, np.inf if self.fence is None else self.fence)
+        """The positions of the cells that are known to be over the fence, highest first."""
+        over = np.flatnonzero(known_over(self.column, np.inf if self.fence is None else self.fence))
+        return over[np.argsort(-self.column.values[over], kind="stable")]
 
     def values(self) -> dict[str, Any]:
         names = ("percentiles", "mad_limit", "fence", "tolerance_limit", "ranked_limit", "censored")
-        found = {name: getattr(self, name) for name in names} | {"n": len(self.rows), "above": int(self.above.sum())}
+        found = {name: getattr(self, name) for name in names} | {"n": len(self.rows), "above": len(self.above)}
         if self.allowance and self.allowance.withheld:
             return found | {"withheld": "independence"}
         return found | (self.allowance.values if self.allowance else {})

@@ -11,9 +11,10 @@ from geopipe.steps import Result, Table
 from geopipe.steps.kit.across_levels import doubts, levels_table
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Level
-from geopipe.steps.monitoring.shared import overview
+from geopipe.steps.monitoring.shared import overview, tally
 from geopipe.steps.monitoring.shared.tiles import Tile
-from geopipe.steps.monitoring.trend.series_figures import Shown, every_series
+from geopipe.steps.monitoring.trend.marks import Shown
+from geopipe.steps.monitoring.trend.series_figures import every_series
 
 OTHERS = {
     "unclear": ("is unclear", "are unclear"),
@@ -37,15 +38,15 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
             level.values["direction"] = "none"
     ranked = sorted(levels, key=_clarity)
     having = {word: [level for level in ranked if _word(level) == word] for word in WORDS}
-    moving = [overview.Alike(having["rising"], "rises", "rise"), overview.Alike(having["falling"], "falls", "fall")]
+    moving = [tally.Alike(having["rising"], "rises", "rise"), tally.Alike(having["falling"], "falls", "fall")]
     moving = sorted((alike for alike in moving if alike.levels), key=lambda alike: -len(alike.levels))
-    others = [overview.Alike(having[word], *verbs) for word, verbs in OTHERS.items() if having[word]]
+    others = [tally.Alike(having[word], *verbs) for word, verbs in OTHERS.items() if having[word]]
     if moving:
-        claim, rest_said = overview.summed_up(levels, by, moving), _rest(others)
+        claim, rest_said = tally.summed_up(levels, by, moving), _rest(others)
     else:
         subject = f" in {levels[0].kept.column.title}" if len(by) == 1 else ""
         claim = f"No trend{subject} is shown in any of {len(levels):,} series"
-        rest_said = "" if len(having["no trend"]) == len(levels) else f"Of these, {overview.counted(others)}."
+        rest_said = "" if len(having["no trend"]) == len(levels) else f"Of these, {tally.counted(others)}."
     tests = sum(level.values["p"] is not None for level in levels)
     detail = ADJUSTED[adjust].format(tests=f"{tests:,} tests", alpha=wording.percent(alpha)) if tests > 1 else ""
     shown = [Shown(level.name, _word(level), level.kept) for level in ranked]
@@ -63,9 +64,9 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjust
     )
 
 
-def _rest(others: list[overview.Alike]) -> str:
+def _rest(others: list[tally.Alike]) -> str:
     if len(others) != 1:
-        return f"Of the rest, {overview.counted(others)}." if others else ""
+        return f"Of the rest, {tally.counted(others)}." if others else ""
     count = len(others[0].levels)
     return f"The other {others[0].verb}." if count == 1 else f"The other {count:,} {others[0].plural}."
 
@@ -80,7 +81,7 @@ def _word(level: Level) -> str:
 
 def _clarity(level: Level) -> tuple[Any, ...]:
     p = level.values["p"]
-    return max(WORDS.index(_word(level)), 1), 2 if p is None else p, overview.in_natural_order(level.name)
+    return max(WORDS.index(_word(level)), 1), 2 if p is None else p, tally.in_natural_order(level.name)
 
 
 def _tile(level: Level) -> Tile:
@@ -104,24 +105,22 @@ def _caption(levels: Sequence[Level]) -> str:
 
 
 def _table(levels: Sequence[Level], by: Sequence[Variable], alpha: float, adjusted: bool) -> Table:
-    def each(key: str) -> list[Any]:
-        return [level.values.get(key) for level in levels]
-
     units = [level.kept.slope_unit for level in levels]
     slope = f"Slope ({units[0]})" if len(set(units)) == 1 else "Slope"
-    intervals = [ci or [None, None] for ci in each("slope_ci")]
-    errors = [None if b is None else wording.error_of(b, ci) for b, ci in zip(each("slope"), intervals, strict=True)]
+    intervals = [ci or [None, None] for ci in tally.each(levels, "slope_ci")]
+    errors = [
+        None if b is None else wording.error_of(b, ci)
+        for b, ci in zip(tally.each(levels, "slope"), intervals, strict=True)
+    ]
     columns = {
         "Trend": [_word(level) for level in levels],
-        slope: each("slope"),
+        slope: tally.each(levels, "slope"),
         "From": [low for low, _ in intervals],
         "To": [high for _, high in intervals],
         "Unit": units if slope == "Slope" else [],
-        "n": [level.n for level in levels],
-        "Censored": each("censored") if any(each("censored")) else [],
-        "Effective n": overview.effective_rows(levels),
-        "p": each("p"),
-        "Adjusted p": each("p_adjusted") if adjusted else [],
+        **tally.sizes(levels),
+        "p": tally.each(levels, "p"),
+        "Adjusted p": tally.each(levels, "p_adjusted") if adjusted else [],
     }
     caption = f"Every series, the clearest trend first. From and To bound the slope's {wording.level(alpha)} interval."
     if adjusted:

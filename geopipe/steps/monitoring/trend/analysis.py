@@ -14,16 +14,14 @@ from geopipe.stats import Undefined
 from geopipe.stats.censored.line import Line
 from geopipe.stats.probability.distributions import T
 from geopipe.steps import Inputs, Refusal, Result, Test
-from geopipe.steps.kit import bibliography, bounds, substitutes
+from geopipe.steps.kit import bibliography, substitutes
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Allowance
-from geopipe.steps.kit.stated import Stated
 from geopipe.steps.monitoring.shared import cells
+from geopipe.steps.monitoring.trend import words
 from geopipe.steps.monitoring.trend.dependent_ranks import allow_for_dependence
-from geopipe.steps.monitoring.trend.series import Series
+from geopipe.steps.monitoring.trend.series import LEAST_ROWS, Series
 from geopipe.steps.monitoring.trend.series_figures import one_series
-
-LEAST_ROWS = 3
 
 
 def analyse(data: Inputs, season: str, standard: float | str | None) -> Result:
@@ -42,7 +40,7 @@ def analyse(data: Inputs, season: str, standard: float | str | None) -> Result:
     strata = _strata(data, seasons)
     line = _line(data, series, strata)
     if line is None:
-        result.finding = _why_untested(series)
+        result.finding = words.why_untested(series)
         result.answer = Answer(
             "", unproven=result.finding.removesuffix("."), estimate="there is no slope" if link else ""
         )
@@ -64,9 +62,9 @@ def analyse(data: Inputs, season: str, standard: float | str | None) -> Result:
         series.untested = "too few"
     if result.test.p is not None and result.test.p <= data.alpha and not (link or result.allowance.withheld):
         values["direction"] = "rising" if score.s > 0 else "falling"
-    result.finding = _finding(series, values, data.alpha, by_itself=not data.level)
-    result.answer = _answer(series, values, data.alpha, score.s > 0)
-    result.detail = _detail(data, series, strata is not seasons)
+    result.finding = words.finding(series, values, data.alpha, by_itself=not data.level)
+    result.answer = words.answer(series, values, data.alpha, score.s > 0)
+    result.detail = words.detail(data, series, strata is not seasons)
     if series.suggestive and values["direction"] == "none":
         result.claims = f"It does move {'up' if score.s > 0 else 'down'}, but no more than a slow swing could."
     _cite(result, line.y.censored, strata is not None)
@@ -122,68 +120,6 @@ def _line(data: Inputs, series: Series, strata: Array | None) -> Line | None:
         return None
     series.untested = "" if line.test().variance else "no change"
     return None if series.untested else line
-
-
-def _why_untested(series: Series) -> str:
-    column = series.column
-    if series.untested == "not detected":
-        return f"{cells.no_detection(column)}, so it shows no trend."
-    if series.untested == "no change":
-        return (
-            f"No value of {column.title} is known to differ from another, so it shows no trend "
-            f"({bounds.counted(column)})."
-        )
-    when = "dates" if series.along_dates else f"values of {series.order.title}"
-    within = " within a season or series" if len(np.unique(series.order.values)) >= LEAST_ROWS else ""
-    return f"{column.title} has results at too few {when}{within} to show a trend ({bounds.counted(column)})."
-
-
-def _finding(series: Series, values: dict[str, Any], alpha: float, by_itself: bool) -> str:
-    """A level of `by` is decided only with the others, so its own sentence gives no direction."""
-    title, counted, slope = series.column.title, bounds.counted(series.column), values["slope"]
-    along = "over time" if series.along_dates else f"with {series.order.title}"
-    if slope is None:
-        return f"{title} was measured too seldom for a slope ({counted})."
-    if values["direction"] == "none" or not by_itself:
-        estimate = wording.estimate(slope, values["slope_ci"], alpha, series.slope_unit, counted)
-        decided = wording.inferred(f" shows no clear trend {along}, and") if by_itself else ""
-        return f"{title}{decided} has a slope of {estimate}."
-    verb = "rises" if values["direction"] == "rising" else "falls"
-    if not slope:
-        return f"{title} {verb} {along}, though so many results are alike that the median slope is 0 ({counted})."
-    interval = [end and -end for end in reversed(values["slope_ci"])] if slope < 0 else values["slope_ci"]
-    return f"{title} {verb} {along}, by {wording.estimate(abs(slope), interval, alpha, series.slope_unit, counted)}."
-
-
-def _answer(series: Series, values: dict[str, Any], alpha: float, rises: bool) -> Answer:
-    title, counted = series.column.title, bounds.counted(series.column)
-    along = "over time" if series.along_dates else f"with {series.order.title}"
-    claim, unproven = f"{title} {'rises' if rises else 'falls'} {along}", f"No trend in {title} {along} is shown"
-    if series.untested:
-        unproven += ", nor could one be with so few samples"
-    if values["slope"] is None:
-        return Answer(claim, "", counted, unproven, "the samples fix no slope")
-    slope = Stated(values["slope"], values["slope_ci"], alpha, series.slope_unit)
-    size, figures = (f", by {slope.unsigned().text}", slope.unsigned().interval) if slope.value else ("", counted)
-    return Answer(claim, size, figures, unproven, f"the slope is {slope.text}", slope.interval, _last_sample(series))
-
-
-def _last_sample(series: Series) -> str:
-    if series.standard is None or not cells.known_over(series.column, series.standard)[series.order.values.argmax()]:
-        return ""
-    return "The last sample is over the standard."
-
-
-def _detail(data: Inputs, series: Series, pooled: bool) -> str:
-    sentences = [f"Samples were compared only within each {data.series.title}."] if pooled and data.series else []
-    if series.untested:
-        sentences.append("So few samples could not show a trend even if they ran in perfect order.")
-    if series.standard is not None:
-        over = cells.known_over(series.column, series.standard)
-        sentences.append(cells.over_standard(int(over.sum()), len(over)))
-        if over.any() and not over.all():
-            sentences.append(f"The last is {'one' if over[series.order.values.argmax()] else 'not one'} of them.")
-    return wording.paragraph(*sentences)
 
 
 def _cite(result: Result, censored: bool, stratified: bool) -> None:

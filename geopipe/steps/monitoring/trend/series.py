@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column
+from geopipe.steps.monitoring.shared.cells import known_over
 
 YEAR = 365.25
+LEAST_ROWS = 3
 
 
 @dataclass
@@ -29,6 +31,15 @@ class Series:
     def stride(self) -> float:
         """The stretch of the order that a slope is given per."""
         return YEAR if self.along_dates else 1
+
+    @property
+    def course(self) -> str:
+        """What it rises or falls with."""
+        return "over time" if self.along_dates else f"with {self.order.title}"
+
+    @property
+    def ends_over_standard(self) -> bool:
+        return self.standard is not None and bool(known_over(self.column, self.standard)[self.order.values.argmax()])
 
     @property
     def per(self) -> str:
