@@ -148,6 +148,25 @@ def test_verdicts_on_few_detections_and_open_ends(cells, verdict):
     assert last(series(*cells), COMPLIANCE | {"distribution": distribution})["values"]["verdict"] == verdict
 
 
+@pytest.mark.parametrize("distribution", ["normal", "none"])
+def test_skewed_samples_whose_mean_is_over_the_standard_seldom_comply(distribution):
+    table = wells(150, lambda rng: rng.lognormal(0, 1, 15))  # Student's limit alone passes one in five
+    judge = COMPLIANCE | {"standard": np.exp(0.5) * 0.999, "distribution": distribution, "by": "well"}
+    groups = last(table, judge, source={"independent": True})["groups"].values()
+    assert sum("complies with" in group["conclusion"] for group in groups) <= 0.08 * len(groups)
+
+
+def test_a_skewed_sample_complies_beyond_doubt_under_chebyshevs_limit():
+    cells = [1, 1, 2, 2, 3, 4, 6, 13]
+    limit = np.mean(cells) + np.sqrt(19) * stats.sem(cells)
+    under, over = (
+        last({"a": cells}, COMPLIANCE | {"standard": float(share * limit), "distribution": "none"})
+        for share in (0.99, 1.01)
+    )
+    assert not under["checks"]["distribution"]["passed"] and "in doubt" in under["headline"]
+    assert "distribution" not in over["checks"] and "complies with" in over["headline"]
+
+
 def test_a_standard_is_brought_to_the_results_unit():
     units = {"columns": {"a": {"unit": "ug/l"}, "s": {"unit": "mg/l"}}}
     values = last({"a": [3, 4, 3.5], "s": [0.005] * 3}, COMPLIANCE | {"standard": "s"}, source=units)["values"]

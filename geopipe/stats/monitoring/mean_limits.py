@@ -18,6 +18,7 @@ from geopipe.stats.monitoring.worth import Worth
 
 Distribution = Literal["lognormal", "normal", "none"]
 Method = Literal["student", "land", "likelihood", "kaplan_meier", "bounds"]
+AMPLE_ROWS = 100  # × (5 + skewness²): with more, the mean is as good as normal
 
 
 @dataclass(frozen=True)
@@ -105,3 +106,20 @@ def surely_over(sample: Sample, level: float, alpha: float, worth: Worth) -> boo
     capped = np.minimum(np.where(sample.below, 0, sample.values), np.array([[3 * level], [10 * level]]))
     errors = capped.std(axis=1, ddof=1) / math.sqrt(len(sample))
     return bool((capped.mean(axis=1) - worth.reach(alpha, len(sample) - 1) * errors > level).any())
+
+
+def may_hide_a_tail(sample: Sample, misfits: bool) -> bool:
+    """Whether the sample could have missed the high values that set the mean. Student's upper limit then runs low.
+
+    Amounts cannot be negative, so those whose sd is over half their mean are skewed, however normal a few may look.
+    """
+    moments = summary.moments(sample.values)
+    if moments.n > AMPLE_ROWS * (5 + moments.skewness**2):
+        return False
+    return (misfits and moments.skewness > 0) or bool(sample.values.min() >= 0 and moments.sd > moments.mean / 2)
+
+
+def chebyshev_limit(sample: Sample, alpha: float, worth: Worth) -> float:
+    """The upper limit of the mean by the one-sided Chebyshev inequality, with each censored cell at its limit."""
+    moments = summary.moments(sample.values)
+    return moments.mean + math.sqrt((1 / alpha - 1) * worth.inflation) * moments.se

@@ -21,11 +21,15 @@ class Compliance(Step):
     `where`. Each level of `by` is judged by itself, with no adjustment for their number.
 
     `lognormal` takes Land's exact limits and `normal` Student's; with censored cells, both use the profile likelihood.
-    `none` takes the Kaplan-Meier mean with Student's t, whose upper limit runs low in a small, skewed sample. With too
-    few detections for these, non-detects count as 0 for the lower limit and as their limits for the upper, which is
-    then at least the highest cell. With no detection, it complies if every limit is at most the standard. Rows that
-    depend on each other widen the limits; where that cannot be allowed for, there is no verdict. Nor is there one
-    that holds only under a lognormal which the data do not fit.
+    `none` takes the Kaplan-Meier mean with Student's t. With too few detections for these, non-detects count as 0 for
+    the lower limit and as their limits for the upper, which is then at least the highest cell. With no detection, it
+    complies if every limit is at most the standard. Rows that depend on each other widen the limits.
+
+    There is no verdict where that dependence cannot be allowed for, or where the verdict holds only under a lognormal
+    that the data do not fit. An upper limit runs low in a small, skewed sample. So if skewed values do not fit the
+    distribution, or under `normal` and `none` their sd is over half their mean, `complies` must also hold by
+    Chebyshev's limit (at 95%, the mean plus 4.36 standard errors). If it does not, the check `distribution` fails:
+    `lognormal` then gives no verdict, and under the others the report calls `complies` doubtful.
     """
 
     heading = "Compliance"

@@ -31,7 +31,8 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
         f"Each mean against its standard, with its upper limit at {confidence}. “Undecided” means that the samples "
         "show neither that it complies nor that it exceeds."
     )
-    misfits = doubts(ranked, "distribution", f"The values do not look {distribution} in")
+    shape = "lognormal" if distribution == "lognormal" else "normal"
+    misfits = doubts(ranked, "distribution", f"The values do not look {shape} in")
     checks = [
         replace(check, opinion="The table gives their verdicts under another distribution too.") for check in misfits
     ]
@@ -39,9 +40,7 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
     checks += doubts(ranked, "negative_values", "Negative concentrations were taken at face value in")
     tiles = [_tile(level) for level in ranked]
     if any(tile.word.endswith("*") for tile in tiles):
-        caption += (
-            f" A star marks values that do not look {distribution}, and get another verdict without that assumption."
-        )
+        caption += f" A star marks values that do not look {shape}, and whose verdict rests on that assumption."
     figures = overview.overview(tiles, caption)
     figures |= every_level({level.name: level.kept for level in ranked}, alpha)
     at_once = sum(level.kept.occasions == 1 < level.n for level in levels)
@@ -64,13 +63,20 @@ def sum_up(levels: Sequence[Level], by: Sequence[Variable], alpha: float, distri
 def _verdicts(having: dict[str, list[Level]], total: int) -> list[tally.Alike]:
     """Those that exceed the standard are always named, and the others only among a few levels."""
     words, standard = 8 if total < 10 else 0, "" if having["exceeds"] else " with the standard"
+    doubtful = [level for level in having["complies"] if _is_doubtful(level)]
+    clear = [level for level in having["complies"] if not _is_doubtful(level)]
     return [
         tally.Alike(having["exceeds"], "exceeds the standard", "exceed the standard"),
-        tally.Alike(having["complies"], f"complies{standard}", f"comply{standard}", words),
+        tally.Alike(clear, f"complies{standard}", f"comply{standard}", words),
+        tally.Alike(doubtful, "only seems to comply", "only seem to comply", words),
         tally.Alike(having["undecided"], "is undecided", "are undecided", words),
         tally.Alike(having["no decision"], "gets no verdict", "get no verdict", 0),
         tally.Alike(having["no standard"], "has no standard", "have no standard", 0),
     ]
+
+
+def _is_doubtful(level: Level) -> bool:
+    return bool(level.kept.in_doubt and not level.kept.withheld)
 
 
 def _urgency(level: Level) -> tuple[Any, ...]:
@@ -101,7 +107,7 @@ def _tile(level: Level) -> Tile:
             f"{over:,} of {level.n:,} over" if over else "",
         ]
     differs = judged.otherwise and not (judged.withheld or judged.otherwise.startswith(judged.word))
-    word = f"{judged.word}*" if differs else judged.word
+    word = f"{judged.word}*" if differs or _is_doubtful(level) else judged.word
     return Tile(level.labels, word, [part for part in numbers if part], note=f"standard {standard}" if standard else "")
 
 
@@ -109,7 +115,7 @@ def _table(levels: Sequence[Level], by: Sequence[Variable], confidence: str) -> 
     units = [level.kept.column.unit for level in levels]
     unit = f", in {units[0]}" if len(set(units)) == 1 and units[0] else ""
     columns: dict[str, list[Any]] = {
-        "Verdict": [level.kept.word for level in levels],
+        "Verdict": [level.kept.word + (", in doubt" if _is_doubtful(level) else "") for level in levels],
         "By another distribution": [level.kept.otherwise for level in levels],
         "Mean": tally.each(levels, "mean"),
         "Lower limit": tally.each(levels, "lower"),

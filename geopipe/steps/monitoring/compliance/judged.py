@@ -24,6 +24,7 @@ class Judged:
     standard: float | None
     limits: MeanLimits
     withheld: bool = False
+    in_doubt: bool = False  # it complies by its own limit, but not by one that allows for a long tail
     otherwise: str = ""  # where the distribution does not fit: the verdict under another, and its name
     occasions: int | None = None  # different values of the order
 
