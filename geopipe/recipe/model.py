@@ -25,7 +25,7 @@ class FigureStyle(Model):
     formats: ListOf[Literal["svg", "pdf", "png"]] = Field(["svg"], description="SVG is always written.")
     width: float = Field(160, ge=60, le=400, description="In mm: about 85 for one column of a journal, 175 for two.")
     dpi: int = Field(300, ge=72, le=1200, description="The resolution of PNG files.")
-    font: str | None = Field(None, pattern=r"^\w[\w .-]{0,60}$", description="A font's name. Default: Arial.")
+    font: str | None = Field(None, pattern=r"^\w[\w .-]*$", max_length=61, description="A font's name. Default: Arial.")
     font_size: float = Field(8, ge=5, le=16, description="Of ticks and legends, in points; other text keeps in step.")
 
 

@@ -94,15 +94,16 @@ def cell_text(cell: Any) -> str:
 
 
 def labels_of(cells: Array) -> Labels:
-    """From an array of UTF-8 bytes or of strings, without the spaces around each cell."""
-    if cells.dtype.kind == "S":
-        codes, distinct = _distinct_bytes(cells)
-    else:
-        codes, distinct = first_seen(cells)
+    """From an array of strings and None."""
+    return trimmed(*first_seen(cells))
+
+
+def trimmed(codes: Array, distinct: Array) -> Labels:
+    """From codes into distinct strings or UTF-8 bytes, without the spaces around each."""
     names = distinct.astype(TEXT)
     if _may_have_spaces(distinct) and ((stripped := np.strings.strip(names)) != names).any():
         return Labels(codes, names).renamed(stripped.tolist())
-    for empty in np.flatnonzero(distinct == (b"" if cells.dtype.kind == "S" else "")):
+    for empty in np.flatnonzero(distinct == (b"" if distinct.dtype.kind == "S" else "")):
         codes = np.where(codes == empty, -1, codes - (codes > empty)).astype(np.int32)
         names = np.delete(names, empty)
     return Labels(codes, names)
@@ -113,23 +114,6 @@ def _may_have_spaces(distinct: Array) -> bool:
         return True
     octets = distinct.view(np.uint8)
     return bool(((octets - 1 < 32) | (octets > 127)).any())
-
-
-def _distinct_bytes(cells: Array) -> tuple[Array, Array]:
-    """Told apart eight bytes at a time, so that no cell becomes a Python object."""
-    if all((some[1:] > some[:-1]).all() for some in (cells[:100], cells)):  # as specimens' names often run
-        return np.arange(len(cells), dtype=np.int32), cells
-    words = cells.astype(f"S{-(-cells.itemsize // 8) * 8}", copy=False).view(np.uint64).reshape(len(cells), -1)
-    codes, distinct = first_seen(np.ascontiguousarray(words[:, 0]))
-    for word in words.T[1:]:
-        if len(distinct) < len(cells) and word.any():
-            more, kinds = first_seen(np.ascontiguousarray(word))
-            codes, distinct = first_seen(codes.astype(np.int64) * len(kinds) + more)
-    if len(distinct) == len(cells):
-        return codes, cells
-    one_of_each = np.empty(len(distinct), np.intp)
-    one_of_each[codes] = np.arange(len(cells))
-    return codes, cells[one_of_each]
 
 
 @dataclass

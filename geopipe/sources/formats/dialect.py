@@ -32,6 +32,15 @@ def split(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in (line.split(delimiter) if cells is None else cells)]
 
 
+def leaves_quote_open(line: str, delimiter: str) -> bool:
+    """If so, it swallows a cell that is put after the line."""
+    if '"' not in line:
+        return False
+    if delimiter == WHITESPACE:
+        return any(bare.startswith('"') and bare.count('"') == 1 for _, bare in WORD.findall(line))
+    return split(f"{line}{delimiter}end", delimiter)[-1] != "end"
+
+
 class Fit(NamedTuple):
     """How well a delimiter divides the lines; greater is better."""
 

@@ -6,6 +6,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
 from geopipe.errors import Refusal
 from geopipe.sources.cells import dates
@@ -40,10 +41,6 @@ def _raw(column: pd.Series) -> Raw:
 
 
 def from_parquet(content: bytes) -> RawTable:
-    try:
-        import pyarrow
-    except ImportError:
-        raise Refusal('Parquet needs an extra. In geopipe\'s folder, run: pip install ".[parquet]"') from None
     try:
         return from_frame(pd.read_parquet(io.BytesIO(content)))
     except (pyarrow.ArrowException, OSError) as error:

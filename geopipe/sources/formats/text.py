@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 import codecs
-import io
-import os
 import re
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from importlib import import_module
 from itertools import accumulate, pairwise, zip_longest
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
-from geopipe.dataset.column import Array, Labels
+from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
-from geopipe.sources.cells.raw import Raw, labels_of
+from geopipe.host import cores
+from geopipe.sources.cells.raw import Raw
 from geopipe.sources.formats import dialect
 from geopipe.sources.spec import Source
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 CHUNK_BYTES = 4_000_000
-FEW_BYTES = 150_000  # are split and parsed cell by cell in a tenth of the time that pandas takes to load
+FEW_BYTES = 60_000  # are split and parsed cell by cell sooner than Arrow loads
 SAMPLE_LINES, LONGEST_SAMPLED = 120, 2_000_000
-WIDEST_BYTES = 128  # longer cells are read as strings, since every cell of a byte array is as wide as the widest
 COMMENT_BLOCK = re.compile(rb'(?:^|\n)[ \t]*"?/\*.*?\*/', re.DOTALL)
 
 
@@ -62,8 +56,11 @@ def normalised(content: bytes, encoding: str) -> bytes:
 
 def _positions_of(content: bytes, character: str) -> Array:
     octets = np.frombuffer(content, np.uint8)
-    starts = range(0, len(octets), CHUNK_BYTES)
-    return np.concatenate([at + np.flatnonzero(octets[at : at + CHUNK_BYTES] == ord(character)) for at in starts])
+
+    def in_chunk(start: int) -> Array:
+        return start + np.flatnonzero(octets[start : start + CHUNK_BYTES] == ord(character))
+
+    return np.concatenate(cores.shared(in_chunk, range(0, len(octets), CHUNK_BYTES), CHUNK_BYTES))
 
 
 def _cut_at(content: bytes, widths: list[int]) -> bytes:
@@ -150,101 +147,54 @@ class TextGrid:
         return [index for index in near.tolist() if self.text(index).lstrip(' "').startswith(mark)]
 
     def block(self, rows: Array, width: int, as_text: Collection[int], decimal: str) -> tuple[Array, list[Raw]]:
-        rows = rows[self.ends[rows] > self.starts[rows]]
-        start, end = self.starts[rows[0]], self.ends[rows[-1]]
-        if end - start < FEW_BYTES and self.content.find(b'"', start, end) < 0:
-            cells = list(zip_longest(*map(self.row, rows.tolist())))
-            return rows, [*map(Raw.of_objects, cells), *[Raw(np.full(len(rows), np.nan))] * (width - len(cells))]
-        marks = np.arange(start, end, CHUNK_BYTES)
-        bounds = np.unique([*np.searchsorted(self.starts[rows], marks), len(rows)])
-        chunks = [slice(a, b) for a, b in pairwise(bounds.tolist())]
+        if not (is_filled := (self.ends > self.starts)[rows]).all():
+            rows = rows[is_filled]
+        if self.ends[rows[-1]] - self.starts[rows[0]] >= FEW_BYTES:
+            return rows, self._in_bulk(rows, width, as_text, decimal)
+        cells = list(zip_longest(*self._closed_rows(rows)))
+        return rows, [*map(Raw.of_objects, cells), *[Raw(np.full(len(rows), np.nan))] * (width - len(cells))]
+
+    def _closed_rows(self, rows: Array) -> list[list[str]]:
+        for index in rows.tolist():
+            if dialect.leaves_quote_open(self.text(index), self.delimiter):
+                raise Refusal(
+                    f'A quote (") opens in line {self.lines[index]} and is not closed. Close it, or remove it.'
+                )
+        return list(map(self.row, rows.tolist()))
+
+    def _in_bulk(self, rows: Array, width: int, as_text: Collection[int], decimal: str) -> list[Raw]:
+        from geopipe.sources.formats import bulk_text
+
         # Clean numbers go straight to their place, so that a large table is held once.
         numbers = {index: np.empty(len(rows)) for index in range(width) if index not in as_text}
-        parse = partial(self._parse_chunk, rows, width, as_text, decimal, numbers)
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:  # the parser releases the interpreter's lock
-            parsed = list(pool.map(parse, chunks))
 
-            def gather(index: int) -> Raw:
-                pieces = [texts.pop(index, None) for texts in parsed]
-                return Raw(numbers.get(index), None if all(p is None for p in pieces) else _merge(pieces, chunks))
+        def parse(chunk: slice) -> dict[int, Any]:
+            """Fills in `numbers`, and returns the columns that this chunk has as text."""
+            own = rows[chunk]
+            runs = np.split(own, np.flatnonzero(np.diff(own) > 1) + 1)
+            body = b"".join(self.content[self.starts[run[0]] : self.ends[run[-1]] + 1] for run in runs)
+            last = self._closed_rows(own[-1:])[0]  # an open quote in any other line would swallow the next
+            stretch = bulk_text.Stretch(body, self.delimiter, len(own), max(width, len(last)))
+            columns = stretch.columns(numbers, decimal) if stretch.is_strict else None
+            columns = columns or stretch.evened(lambda: self._closed_rows(own)).columns(numbers, decimal)
+            assert columns
+            texts = {index: column for index, column in enumerate(columns) if not isinstance(column, np.ndarray)}
+            for index, column in numbers.items():
+                column[chunk] = np.nan if index in texts else columns[index]
+            return texts
 
-            widest = max([width - 1, *(index for texts in parsed for index in texts)]) + 1
-            return rows, list(pool.map(gather, range(widest)))
+        def gather(index: int) -> Raw:
+            pieces = [texts.pop(index, None) for texts in parsed]
+            has_text = any(piece is not None for piece in pieces)
+            return Raw(numbers.get(index), bulk_text.labels(pieces, np.diff(bounds).tolist()) if has_text else None)
 
-    def _parse_chunk(
-        self,
-        all_rows: Array,
-        width: int,
-        as_text: Collection[int],
-        decimal: str,
-        numbers: dict[int, Array],
-        chunk: slice,
-    ) -> dict[int, Array]:
-        """Fills in `numbers`, and returns the columns that this chunk has as text."""
-        rows = all_rows[chunk]
-        runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-        body = b"".join(self.content[self.starts[run[0]] : self.ends[run[-1]] + 1] for run in runs)
-        sizes = dict.fromkeys(as_text, 16)
-        cells = max(width, len(self.row(rows[0])))
-        while True:
-            sizes |= {index: sizes.get(index, 16) for index in range(width, cells)}
-            frame = self._frame(body, cells, sizes, decimal)
-            if frame is None or len(frame) != len(rows) + 1:
-                longest = max(len(self.row(index)) for index in rows.tolist())
-                if longest <= cells:
-                    raise self._unclosed_quote(rows)
-                cells = longest
-                continue
-            columns = [frame[index].to_numpy()[1:] for index in range(cells)]
-            # Text among numbers, or text that filled its bytes and so may be cut short, is read again.
-            again = {i: 4 * sizes.get(i, 4) for i, column in enumerate(columns) if not _is_whole(column, i in sizes)}
-            if not again:
-                break
-            sizes |= again
-        for index, column in numbers.items():
-            column[chunk] = np.nan if index in sizes else columns[index]
-        return {index: columns[index] for index in sizes}
-
-    def _frame(self, body: bytes, cells: int, sizes: dict[int, int], decimal: str) -> pd.DataFrame | None:
-        import pandas as pd
-
-        separator = self.delimiter
-        if separator == dialect.ALIGNED:
-            body, separator = re.sub(rb"[ \t]{2,}", b"\t", re.sub(rb"(?m)^[ \t]+", b"", body)), "\t"
-        # A first row of empty cells fixes the width, so that short rows are padded and long ones are noticed.
-        ruler = separator.join(['""'] * cells).encode() + b"\n"
-        try:
-            return pd.read_csv(
-                io.BytesIO(ruler + body),
-                sep=r"\s+" if separator == dialect.WHITESPACE else separator,
-                header=None,
-                dtype={index: f"S{size}" if size <= WIDEST_BYTES else object for index, size in sizes.items()},
-                decimal=decimal,
-                keep_default_na=False,
-                na_values={index: ["", "NA", "NaN", "nan"] for index in range(cells) if index not in sizes},
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                low_memory=False,
-            )
-        except pd.errors.ParserError:
-            return None
-
-    def _unclosed_quote(self, rows: Array) -> Refusal:
-        opens = re.compile(rf'(^|{re.escape(self.delimiter[0])}) *"([^"]|"")*+$')
-        line = next(
-            (self.lines[index] for index in rows.tolist() if opens.search(self.text(index))), self.lines[rows[0]]
-        )
-        return Refusal(f'A quote (") opens in line {line} and is not closed. Close it, or remove it.')
+        marks = np.arange(self.starts[rows[0]], self.ends[rows[-1]], CHUNK_BYTES)
+        bounds = sorted({*np.searchsorted(self.starts[rows], marks).tolist(), len(rows)})
+        parsed = cores.shared(parse, [slice(a, b) for a, b in pairwise(bounds)], CHUNK_BYTES, _load_distributions)
+        widest = max([width - 1, *(index for texts in parsed for index in texts)]) + 1
+        return cores.shared(gather, range(widest), len(rows))
 
 
-def _is_whole(column: Array, text: bool) -> bool:
-    if column.dtype.kind == "S":
-        return not column.view(np.uint8)[column.itemsize - 1 :: column.itemsize].any()
-    return text or (column.dtype.kind == "f" and not np.isinf(column).any())
-
-
-def _merge(pieces: list[Array | None], chunks: list[slice]) -> Labels:
-    arrays = [np.zeros(c.stop - c.start, "S8") if p is None else p for p, c in zip(pieces, chunks, strict=True)]
-    if any(array.dtype.kind != "S" for array in arrays):
-        arrays = [np.strings.decode(a, "utf-8").astype(object) if a.dtype.kind == "S" else a for a in arrays]
-    return labels_of(np.concatenate(arrays))
+def _load_distributions() -> None:
+    """Nearly every step needs them, and loading them is work that only the calling thread can do."""
+    import_module("scipy.special")

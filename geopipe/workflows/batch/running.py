@@ -13,7 +13,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from geopipe.errors import Problem, RecipeError, Refusal
-from geopipe.host import written
+from geopipe.host import cores, written
 from geopipe.host.progress import track
 from geopipe.recipe.model import Recipe
 from geopipe.session import lifecycle, output
@@ -72,8 +72,7 @@ class Batch:
         if scheduler:
             answers = workers.run_on_cluster(self._jobs(), scheduler, jobs, tell)
         else:
-            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-            answers = workers.run_locally(self._jobs(), min(jobs or cores, len(self.entries), 60))
+            answers = workers.run_locally(self._jobs(), min(jobs or cores.count(), len(self.entries), 60))
         for entry in self.entries.values():
             self._skip_if_done(entry)
         for job, answer in track(answers, "files", sum(not entry.skipped for entry in self.entries.values())):

@@ -1,0 +1,148 @@
+"""Parses a long table of delimited text with Arrow, a stretch at a time, so that no cell becomes a Python object.
+
+Arrays are read from Arrow's buffers, because its own conversions load pandas, which takes as long as the parsing.
+"""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from geopipe.dataset.column import TEXT, Array, Labels
+from geopipe.sources.cells.raw import trimmed
+from geopipe.sources.formats import dialect
+
+CODED = pa.dictionary(pa.int32(), pa.large_binary())
+NO_NUMBER = [space + code for code in ("", "NA", "NaN", "nan") for space in ("", " ")]
+WIDEST_BYTES = 128  # longer cells go through Python, since every cell of a byte array is as wide as the widest
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Whole lines, each ending in a line feed."""
+
+    body: bytes
+    delimiter: str
+    rows: int
+    cells: int
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether Arrow would divide its lines as `dialect.split` does."""
+        if self.delimiter == dialect.ALIGNED:
+            return False
+        if self.delimiter == dialect.WHITESPACE:
+            return self.body[:1] != b" " and not any(gap in self.body for gap in (b"  ", b"\t", b"\n ", b" \n"))
+        mark = re.escape(self.delimiter.encode())
+        return b'"' not in self.body or b' "' not in self.body or not re.search(rb'(?m)(^|%b) +"' % mark, self.body)
+
+    def evened(self, split: Callable[[], list[list[str]]]) -> Stretch:
+        """Strict, with every line as wide as the widest. `split` gives each line's cells, and is slow."""
+        if b'"' in self.body:
+            rows, written = split(), io.StringIO()
+            cells = max(self.cells, *map(len, rows))
+            csv.writer(written, "excel-tab").writerows(row + [""] * (cells - len(row)) for row in rows)
+            return Stretch(written.getvalue().encode(), "\t", self.rows, cells)
+        lines, mark = self.body.split(b"\n")[:-1], self.delimiter.encode()
+        if self.delimiter == dialect.WHITESPACE:
+            lines, mark = [b"\t".join(line.split()) for line in lines], b"\t"
+        elif self.delimiter == dialect.ALIGNED:
+            gap = re.compile(dialect.WIDE_GAP.pattern.encode())
+            lines, mark = [gap.sub(b"\t", line.strip()) for line in lines], b"\t"
+        marks = [line.count(mark) for line in lines]
+        most = max(self.cells - 1, *marks)
+        body = b"".join([line + mark * (most - own) + b"\n" for line, own in zip(lines, marks, strict=True)])
+        return Stretch(body, mark.decode(), self.rows, most + 1)
+
+    def columns(self, numeric: Collection[int], decimal: str) -> list[Array | pa.DictionaryArray] | None:
+        """Those `numeric` columns that hold only plain numbers as floats, and the others as text.
+
+        None if the lines differ in width.
+        """
+        table = self._table(dict.fromkeys(numeric, pa.float64()), decimal)
+        if table is None and (guessed := self._table(dict.fromkeys(numeric), decimal)) is not None:
+            clean = [at for at in numeric if guessed[at].type in (pa.float64(), pa.int64(), pa.null())]
+            table = self._table(dict.fromkeys(clean, pa.float64()), decimal) or self._table({}, decimal)
+        if table is None:
+            return None
+        columns = [_floats(column) if column.type == pa.float64() else column for column in table]
+        if all(column is not None for column in columns):
+            return columns
+        return self.columns([at for at, column in enumerate(columns) if isinstance(column, np.ndarray)], decimal)
+
+    def _table(self, types: dict[int, pa.DataType | None], decimal: str) -> list[pa.Array] | None:
+        """Arrow guesses each type that is None. Other columns are text."""
+        names = list(map(str, range(self.cells)))
+        declared = {name: kind for at, name in enumerate(names) if (kind := types.get(at, CODED)) is not None}
+        with suppress(pa.ArrowInvalid):
+            table = arrow_csv.read_csv(
+                pa.py_buffer(self.body),
+                arrow_csv.ReadOptions(use_threads=False, block_size=len(self.body) + 1, column_names=names),
+                arrow_csv.ParseOptions(delimiter=self.delimiter, newlines_in_values=True, ignore_empty_lines=False),
+                arrow_csv.ConvertOptions(column_types=declared, null_values=NO_NUMBER, decimal_point=decimal),
+                pa.system_memory_pool(),
+            )
+            if table.num_rows == self.rows:
+                return [column.chunk(0) for column in table.columns]
+        return None
+
+
+def _floats(column: pa.Array) -> Array | None:
+    """None if a cell such as `inf` was taken for a number."""
+    filled, content = column.buffers()
+    values = np.frombuffer(content, np.float64, len(column))
+    if not np.isfinite(values).all():
+        return None
+    if not column.null_count:
+        return values
+    return np.where(
+        np.unpackbits(np.frombuffer(filled, np.uint8), count=len(column), bitorder="little"), values, np.nan
+    )
+
+
+def labels(pieces: list[pa.DictionaryArray | None], sizes: list[int]) -> Labels:
+    """Of one column, from each stretch's piece of it. None stands for a piece without text."""
+    held = [piece for piece in pieces if piece is not None]
+    distinct = _rising([piece.dictionary for piece in held])
+    starts = np.cumsum([0, *(len(piece.dictionary) for piece in held[:-1])]).tolist()
+    if distinct is None:
+        held = pa.chunked_array(held).unify_dictionaries(pa.system_memory_pool()).chunks
+        distinct, starts = _texts(held[0].dictionary), [0] * len(held)
+    own = (np.frombuffer(p.indices.buffers()[1], np.int32, len(p)) + at for p, at in zip(held, starts, strict=True))
+    codes = [np.full(n, -1, np.int32) if piece is None else next(own) for piece, n in zip(pieces, sizes, strict=True)]
+    return trimmed(np.concatenate(codes), distinct)
+
+
+def _rising(parts: list[pa.Array]) -> Array | None:
+    """All their texts, if each sorts after the one before, as specimens' names often do. None of those is repeated."""
+    first = _texts(parts[0])
+    if (first[1:] <= first[:-1]).any():
+        return None
+    texts = [first, *map(_texts, parts[1:])]
+    if any(some.dtype == TEXT for some in texts):
+        return None
+    joined = np.concatenate(texts)
+    return joined if (joined[1:] > joined[:-1]).all() else None
+
+
+def _texts(array: pa.Array) -> Array:
+    """As UTF-8 bytes, unless they are long."""
+    _, ends, content = array.buffers()
+    lengths = np.diff(np.frombuffer(ends, np.int64, len(array) + 1))
+    width = max(int(lengths.max()), 1)
+    if width > WIDEST_BYTES:
+        return np.array([text.decode() for text in array.to_pylist()], dtype=TEXT)
+    octets = np.frombuffer(content, np.uint8, lengths.sum())
+    if lengths.min() == width:
+        return octets.view(f"S{width}")
+    padded = np.zeros((len(array), width), np.uint8)
+    padded[np.arange(width) < lengths[:, None]] = octets
+    return padded.ravel().view(f"S{width}")
