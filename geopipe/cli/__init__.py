@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import atexit
-import gc
 import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+
+from geopipe.host import tuning
 
 BUG = 3
 INTERRUPTED = 130
@@ -51,12 +52,7 @@ def main() -> None:
         os.execve(
             sys.executable, [sys.executable, "-P", "-m", "geopipe", *sys.argv[1:]], os.environ | {"PYTHONUTF8": "1"}
         )
-    # Importing makes many objects and no garbage, so frequent collection only costs time.
-    gc.set_threshold(200_000, 50, 50)
-    # Our matrices are tall and thin, where BLAS threads mostly spin and starve the drawing process. One thread also
-    # keeps the last digits the same on any number of cores.
-    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    tuning.at_start()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +58,11 @@ class Labels:
         codes, names = first_seen(np.array([text or None for text in texts], dtype=object))
         return Labels(codes, names.astype(TEXT))
 
+    @cached_property
+    def used(self) -> Array:
+        """The codes that occur."""
+        return np.flatnonzero(np.bincount(self.codes + 1)[1:])
+
     def take(self, rows: Array | slice) -> Labels:
         return Labels(self.codes[rows], self.names)
 
@@ -90,6 +96,14 @@ class Labels:
         codes = [np.where(part.codes < 0, -1, part.codes + start) for part, start in zip(parts, starts, strict=False)]
         names = np.concatenate([part.names for part in parts])
         return Labels(np.concatenate(codes), names).renamed(names.tolist())
+
+
+class Extent(NamedTuple):
+    """Of a column's numbers."""
+
+    low: float
+    high: float
+    has_nan: bool
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -137,6 +151,8 @@ class Column(Variable):
             changes = {"replaced_state": None, "replaced_limit": None} | changes
         column = object.__new__(Column)
         column.__dict__.update(self.__dict__, **changes)
+        if "values" in changes:
+            column.__dict__.pop("extent", None)
         return column
 
     def take(self, rows: Array | slice) -> Column:
@@ -203,10 +219,20 @@ class Column(Variable):
     def censored(self) -> Array:
         return np.asarray(self.is_in(BELOW) | self.is_in(ABOVE))
 
+    @cached_property
+    def extent(self) -> Extent:
+        """Every step's refusals ask for it, so it is kept."""
+        low = float(self.values.min(initial=np.inf))
+        if low == low:
+            return Extent(low, float(self.values.max(initial=-np.inf)), False)
+        return Extent(float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values)), True)
+
     @property
     def missing(self) -> Array:
         if not self.numeric and self.labels:
             return np.asarray(self.labels.codes < 0)
+        if "extent" in self.__dict__ and not self.extent.has_nan:
+            return np.zeros(len(self), bool)
         empty: Array = np.isnan(self.values)
         if self.faults:
             empty &= self.faults.codes < 0

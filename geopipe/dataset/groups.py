@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,9 +24,11 @@ class Groups:
 
     @staticmethod
     def of(labels: Labels, order: Sequence[int] | None = None) -> Groups:
-        present = np.flatnonzero(np.bincount(labels.codes + 1)[1:])
+        present = labels.used
         if order is not None:
             present = np.array([code for code in order if code in present], dtype=int)
+        if np.array_equal(present, np.arange(len(present))) and len(present) == len(labels.used):
+            return Groups(labels.codes.astype(np.int32, copy=False), labels.names[present].tolist(), present.tolist())
         renumbered = np.full(len(labels.names) + 1, -1, dtype=np.int32)
         renumbered[present] = np.arange(len(present))
         return Groups(renumbered[labels.codes], labels.names[present].tolist(), present.tolist())
@@ -33,7 +36,7 @@ class Groups:
     def __len__(self) -> int:
         return len(self.names)
 
-    @property
+    @cached_property
     def sizes(self) -> Array:
         return np.bincount(self.codes + 1, minlength=len(self) + 1)[1:]
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import LogRatio, Variable
+from geopipe.host import cores
 
 SLIGHT_WEIGHT = 0.22  # of a clr column's own part: the others count in a composition of up to five
 
 
 def _logs(parts: Sequence[Column]) -> Array:
     logs = np.empty((len(parts), len(parts[0])))
-    for row, part in zip(logs, parts, strict=True):
-        np.log(part.values, out=row)
+    cores.shared(lambda at: np.log(parts[at].values, out=logs[at]), range(len(parts)), len(parts[0]))
     return logs
 
 

@@ -129,7 +129,8 @@ def refuse_scale(column: Column, allowed: Sequence[str]) -> None:
 
 def refuse_not_positive(column: Column, rows: Rows, offset: float | None = None) -> None:
     """`offset` is None for a step that has no such parameter."""
-    if (cells := column.values <= -(offset or 0)).any():
+    if column.extent.low <= -(offset or 0):
+        cells = column.values <= -(offset or 0)
         what = "zero or negative" + (f" after adding {wording.exact(offset)}" if offset else "")
         raise Refusal(
             f"'{column.name}' is {what} in {rows.locate(cells)}, where it has no logarithm. Use `replace_zeros` first"
@@ -140,7 +141,8 @@ def refuse_not_positive(column: Column, rows: Rows, offset: float | None = None)
 
 
 def refuse_negative(column: Column, rows: Rows) -> None:
-    if (cells := column.values < 0).any():
+    if column.extent.low < 0:
+        cells = column.values < 0
         raise Refusal(
             f"'{column.name}' is negative in {rows.locate(cells)}, but this step takes amounts. If negatives stand "
             "for detection limits, declare `negative: below_limit`; if they are codes, list them in `missing`."
@@ -150,7 +152,7 @@ def refuse_negative(column: Column, rows: Rows) -> None:
 def refuse_constant_or_extreme(column: Column, must_vary: bool, any_size: bool) -> None:
     if not column.numeric or not len(column):
         return
-    low, high = float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values))
+    low, high, _ = column.extent
     size = max(-low, high)
     if must_vary and column.state is not None and not (~column.censored & ~column.missing).any():
         raise Refusal(f"Every cell of '{column.name}' in the rows used is censored, so there is nothing to test.")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from geopipe.figures.spec import DENSE_POINTS, Axis, ColorBar, Density, Figure, Layer, Line, Panel, Points
+from geopipe.stats.blocks import for_each_block
 
 Array = NDArray[Any]
 CELLS_ACROSS = 300
@@ -43,14 +44,29 @@ def _color_bar(figure: Figure) -> ColorBar | None:
     return None
 
 
-def _cells(values: Array, axis: Axis, count: int) -> tuple[Array, tuple[float, float]]:
-    scaled = np.log10(values) if axis.log else values
-    low, high = float(scaled.min()), float(scaled.max())
-    margin = (high - low or abs(high) or 1) / (2 * count - 2)
-    low, high = low - margin, high + margin
-    places = scaled - low
-    places *= count / (high - low)
-    return np.minimum(places.astype(np.int32), count - 1), (10**low, 10**high) if axis.log else (low, high)
+class _Cells(NamedTuple):
+    """Equal steps along one axis."""
+
+    number: int
+    low: float
+    high: float
+    log: bool
+
+    @staticmethod
+    def over(values: Array, axis: Axis, number: int) -> _Cells:
+        ends = np.array([values.min(), values.max()])
+        low, high = (np.log10(ends) if axis.log else ends).tolist()
+        margin = (high - low or abs(high) or 1) / (2 * number - 2)
+        return _Cells(number, low - margin, high + margin, axis.log)
+
+    @property
+    def edges(self) -> tuple[float, float]:
+        return (10**self.low, 10**self.high) if self.log else (self.low, self.high)
+
+    def of(self, values: Array) -> Array:
+        places = (np.log10(values) if self.log else values) - self.low
+        places *= self.number / (self.high - self.low)
+        return np.asarray(np.minimum(places.astype(np.int32), self.number - 1))
 
 
 def _as_density(points: Points, panel: Panel, across: int, figure: Figure) -> list[Layer]:
@@ -63,24 +79,34 @@ def _as_density(points: Points, panel: Panel, across: int, figure: Figure) -> li
             drawn &= values <= axis.high
         if axis.log:
             drawn &= values > 0
-    groups = None if points.groups is None else points.groups[:0]
-    legend = replace(points, x=[], y=[], groups=groups, shade=None, rows=None, readings={})
+    legend = replace(
+        points,
+        x=[],
+        y=[],
+        groups=None if points.groups is None else points.groups[:0],
+        shade=None,
+        rows=None,
+        readings={},
+    )
     if not drawn.any():
         return [legend]
     rows = slice(None) if drawn.all() else drawn
+    x, y = x[rows], y[rows]
     down = min(CELLS_ACROSS, max(40, int(across * figure.aspect)))
-    (column, x_edges), (cell, y_edges) = _cells(x[rows], panel.x, across), _cells(y[rows], panel.y, down)
-    cell = (cell * across + column).astype(np.intp)
-    by_group = points.groups is not None and points.shade is None
-    inks = 1
-    if points.groups is not None and by_group:
-        groups = np.fmod(points.groups[rows], MOST_INKS) + 1
-        inks = int(groups.max()) + 1
-        cell = cell * inks + groups
+    columns, lines = _Cells.over(x, panel.x, across), _Cells.over(y, panel.y, down)
+    groups = None if points.groups is None or points.shade is not None else points.groups[rows]
+    inks = 1 if groups is None else min(int(groups.max()) + 1, MOST_INKS) + 1
+    cell = np.empty(len(x), np.intp)
+
+    def place(block: slice) -> None:
+        own = lines.of(y[block]) * across + columns.of(x[block])
+        cell[block] = own if groups is None else own * inks + np.fmod(groups[block], MOST_INKS) + 1
+
+    for_each_block(place, len(x), 2)
     counts = np.bincount(cell)
     held = np.flatnonzero(counts)
-    cloud = Density((down, across), held // inks, counts[held], x_edges, y_edges, points.color)
-    if by_group:
+    cloud = Density((down, across), held // inks, counts[held], columns.edges, lines.edges, points.color)
+    if groups is not None:
         cloud.groups = held % inks - 1
     elif points.shade is not None:
         shade = points.shade[rows]

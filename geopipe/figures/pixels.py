@@ -29,13 +29,13 @@ def _cloud(cloud: Density, bar: ColorBar | None, theme: Theme) -> NDArray[Any]:
         colors = theme.rgb([*range(-1, cloud.groups.max() + 1)])[cloud.groups + 1]
     else:
         colors = theme.rgb([cloud.color])
-    size = cloud.shape[0] * cloud.shape[1]
-    counts = np.bincount(cloud.cells, cloud.counts, size)
-    pixels = np.zeros((size, 4))
-    for channel in range(3):
-        pixels[:, channel] = np.bincount(cloud.cells, cloud.counts * colors[:, channel], size) / np.maximum(counts, 1)
-    depth = np.log(np.maximum(counts, 1)) / np.log(max(counts.max(), 2))
+    firsts = np.flatnonzero(np.diff(cloud.cells, prepend=-1))  # the cells are sorted, and repeat for each group
+    counts = np.add.reduceat(cloud.counts, firsts)
+    means = np.add.reduceat(cloud.counts[:, None] * colors, firsts) / counts[:, None]
+    depth = np.log(counts) / np.log(max(counts.max(), 2))
     if cloud.shade is None:
-        pixels[:, :3] *= 1 - 0.55 * depth[:, None] ** 2
-    pixels[:, 3] = np.where(counts > 0, 125 + 130 * np.minimum(1, 1.5 * depth), 0)  # a lone outlier must still show
-    return pixels.astype(np.uint8).reshape(*cloud.shape, 4) & 0xFC  # fewer colours make a smaller file
+        means *= 1 - 0.55 * depth[:, None] ** 2
+    opacity = 125 + 130 * np.minimum(1, 1.5 * depth)  # a lone outlier must still show
+    pixels = np.zeros((cloud.shape[0] * cloud.shape[1], 4), np.uint8)
+    pixels[cloud.cells[firsts]] = np.column_stack([means, opacity])
+    return pixels.reshape(*cloud.shape, 4) & 0xFC  # fewer colours make a smaller file

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from contextvars import ContextVar, copy_context
+from functools import cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -22,23 +25,47 @@ def count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def shared(
-    work: Callable[[Item], Made], items: Sequence[Item], size: int, meanwhile: Callable[[], object] | None = None
-) -> list[Made]:
-    """`map`, for items of about `size` values each. The calling thread does `meanwhile`.
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    """Kept, since a system may leave a new thread on its parent's core for as long as a task lasts."""
+    return ThreadPoolExecutor(MOST_THREADS - 1, "geopipe")
 
-    `work` must import nothing, since imports in two threads can deadlock.
+
+if hasattr(os, "register_at_fork"):  # a child has none of its parent's threads
+    os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
+def shared(
+    work: Callable[[Item], Made], items: Sequence[Item], size: int, first: Callable[[], object] | None = None
+) -> list[Made]:
+    """`map`, for items of about `size` values each. The calling thread does `first`, and then its share.
+
+    `work` should import nothing, since imports in two threads can deadlock.
     """
-    threads = min(count(), MOST_THREADS, len(items) + bool(meanwhile))
-    if threads < 2 or size < LEAST_SHARED or _is_sharing.get():
+    threads = 1 if size < LEAST_SHARED or _is_sharing.get() else min(count(), MOST_THREADS, len(items) + bool(first))
+    if threads < 2:
         return [work(item) for item in items]
-    context = copy_context()  # it holds NumPy's `errstate`, and whether warnings are shown
-    context.run(_is_sharing.set, True)
-    pool = ThreadPoolExecutor(threads)
+    waiting, made, failures = deque(enumerate(items)), dict[int, Made](), dict[int, Exception]()
+
+    def take_part() -> None:
+        _is_sharing.set(True)
+        with suppress(IndexError):  # none is left
+            while not failures:
+                place, item = waiting.popleft()
+                try:
+                    made[place] = work(item)
+                except Exception as error:
+                    failures[place] = error
+
+    # The context holds NumPy's `errstate`, and whether warnings are shown.
+    helping = [_helpers().submit(copy_context().run, take_part) for _ in range(threads - 1)]
     try:
-        made = pool.map(lambda item: context.copy().run(work, item), items)
-        if meanwhile:
-            meanwhile()
-        return list(made)
+        if first:
+            first()
+        copy_context().run(take_part)
     finally:
-        pool.shutdown(cancel_futures=True)
+        waiting.clear()
+        wait([helper for helper in helping if not helper.cancel()])
+    if failures:
+        raise failures[min(failures)]
+    return [made[place] for place in range(len(items))]

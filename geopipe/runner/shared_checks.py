@@ -49,7 +49,7 @@ def _negative_values(job: Job, columns: list[Column]) -> Check | None:
         for column in columns
         if column.added_by is None and column.origin is None and column.scale == "ratio"
         if column.name in parts or units.is_concentration(column.name, column.unit)
-        if (count := int(np.count_nonzero(column.values < 0))) > 1
+        if column.extent.low < 0 and (count := int(np.count_nonzero(column.values < 0))) > 1
     }
     if not counts:
         return None

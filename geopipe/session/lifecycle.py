@@ -13,7 +13,7 @@ from typing import Any
 
 from geopipe.errors import Problem, RecipeError, Refusal
 from geopipe.figures.easel import Easel
-from geopipe.host import versions
+from geopipe.host import tuning, versions
 from geopipe.recipe import loading
 from geopipe.recipe.model import Recipe
 from geopipe.session import output
@@ -95,6 +95,7 @@ def produce_or_reuse(recipe: Recipe, options: Options, easel: Easel) -> RunFiles
         if entry := store.get(key):
             contents = dict(zip(entry[0], map(bytes, entry[1]), strict=True))
             return RunFiles(contents, inputs=inputs, reused=[planned.id for planned in recipe.plan])
+    tuning.before_numerics()
     from geopipe.session.building import produce
 
     product = produce(recipe, options, easel)[0]

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
 import hashlib
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +19,7 @@ from geopipe.sources.cells import qualifying, tokens
 from geopipe.sources.cells.declarations import Declarations
 from geopipe.sources.cells.raw import RawTable
 from geopipe.sources.files import File, hash_mismatch
-from geopipe.sources.formats import reader, text
+from geopipe.sources.formats import reader
 from geopipe.sources.reading import Reading
 from geopipe.sources.spec import Source
 
@@ -82,15 +80,7 @@ def _read_file(file: File, source: Source, reading: Reading, declarations: Decla
             raise Refusal(hash_mismatch(digest.result().hexdigest()), "sha256")
         table = reader.read(file.name, content, source, reading, declarations.keeps_text)
     reading.sha256 = digest.result().hexdigest()
-    if len(content) > text.CHUNK_BYTES:
-        _release_freed_memory()
     return table
-
-
-def _release_freed_memory() -> None:
-    """The GNU C library would keep what the parsing threads freed, about the file's size, until the process ends."""
-    with suppress(AttributeError, OSError, TypeError):  # on any other system
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _stacked(parts: list[list[Column]], rows: list[Rows], names: list[str]) -> tuple[list[Column], Rows]:

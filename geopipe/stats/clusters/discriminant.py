@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from geopipe.stats import Array, Undefined
-from geopipe.stats.clusters.partitions import blocks, group_means
+from geopipe.stats.blocks import blocks
+from geopipe.stats.clusters.partitions import group_means
 from geopipe.stats.ordination.components import orientation
 from geopipe.stats.probability.distributions import ChiSquare, F
 from geopipe.stats.threads import one_thread

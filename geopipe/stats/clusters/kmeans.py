@@ -11,7 +11,8 @@ import numpy as np
 from numpy.random import Generator
 
 from geopipe.stats import Array, Undefined
-from geopipe.stats.clusters.partitions import blocks, numbered_by_size, squares_about
+from geopipe.stats.blocks import sum_over_blocks
+from geopipe.stats.clusters.partitions import numbered_by_size, squares_about
 from geopipe.stats.threads import one_thread
 
 MOST_ROWS_SEARCHED = 8  # so few have at most 1,701 partitions, which cost less than the starts
@@ -170,7 +171,7 @@ def _nearest(distances: Array) -> tuple[Array, Array, Array]:
     """Each row's nearest centre, its squared distance, and how much further the next centre is."""
     least = distances.min(axis=0)
     labels = ((distances == least) * np.arange(len(distances), dtype=np.uint8)[:, None]).max(axis=0)
-    distances[labels, np.arange(len(labels))] = np.inf
+    np.put(distances, labels * np.intp(len(labels)) + np.arange(len(labels)), np.inf)
     return labels, least, np.sqrt(distances.min(axis=0)) - np.sqrt(least)
 
 
@@ -180,24 +181,27 @@ def _settle(cloud: Cloud, centers: Array, tolerance: float, iterations: int = MO
     width = max(k, len(cloud.mean))
     labels, leads = np.full(n, k, np.uint8), np.empty(n)
     clusters = np.arange(k, dtype=np.uint8)[:, None]
-    sums, masses = np.zeros_like(centers), np.zeros(k)
-    travelled = first_inertia = 0.0
-    due: list[Array | slice] = list(blocks(n, width))
+    totals = np.zeros((k, len(cloud.mean) + 2))  # for each cluster: its sums, its mass, and its first inertia
+    travelled, doubtful = 0.0, None
+
+    def reassign(block: slice) -> Array:
+        """Returns the change in `totals`."""
+        rows: Array | slice = block if doubtful is None else doubtful[block]
+        new, least, lead = _nearest(cloud.squared_distances(centers, rows))
+        leads[rows] = lead + travelled
+        if not isinstance(rows, slice):
+            moved = new != labels[rows]
+            rows, new = rows[moved], new[moved]
+        moves = (new == clusters).astype(float) - (labels[rows] == clusters)
+        if cloud.weights is not None:
+            moves *= cloud.weights[rows]
+        labels[rows] = new
+        inertias = moves @ least if doubtful is None else np.zeros(k)
+        return np.column_stack([moves @ cloud.take(rows).T, moves.sum(axis=1), inertias])
+
     for iteration in range(iterations):
-        for rows in due:
-            new, least, lead = _nearest(cloud.squared_distances(centers, rows))
-            leads[rows] = lead + travelled
-            if isinstance(rows, slice):
-                first_inertia += least.sum() if cloud.weights is None else least @ cloud.weights[rows]
-            else:
-                moved = new != labels[rows]
-                rows, new = rows[moved], new[moved]
-            moves = (new == clusters).astype(float) - (labels[rows] == clusters)
-            if cloud.weights is not None:
-                moves *= cloud.weights[rows]
-            sums += moves @ cloud.take(rows).T
-            masses += moves.sum(axis=1)
-            labels[rows] = new
+        totals += sum_over_blocks(reassign, n if doubtful is None else len(doubtful), width)
+        sums, masses, first_inertia = totals[:, :-2], totals[:, -2], totals[:, -1].sum()
         previous, empty = centers, masses < 0.5
         centers = sums / np.where(empty, 1, masses)[:, None]
         if empty.any():  # each starts again from a row that is far from its centre
@@ -208,8 +212,6 @@ def _settle(cloud: Cloud, centers: Array, tolerance: float, iterations: int = MO
             break
         travelled += np.sqrt(np.sort(shifts)[-2:]).sum()
         doubtful = np.flatnonzero(leads <= travelled)
-        due = [doubtful[rows] for rows in blocks(len(doubtful), width)]
-    del leads
     return Solution(labels, centers, float(cloud.total(squares_about(cloud.columns.T, centers, labels))))
 
 

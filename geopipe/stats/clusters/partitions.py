@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from geopipe.stats import Array
+from geopipe.stats.blocks import blocks, for_each_block
 
-BLOCK_CELLS = 65_536
 MOST_DENSE_GROUPS = 24  # past this, a sparse product is the quicker
-
-
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Stretches of rows that stay in the processor's cache."""
-    size = max(BLOCK_CELLS // width, 256)
-    return (slice(start, start + size) for start in range(0, rows, size))
 
 
 def numbered_by_size(labels: Array) -> Array:
@@ -49,9 +42,12 @@ def group_means(points: Array, labels: Array) -> Array:
 def squares_about(points: Array, means: Array, labels: Array | None = None) -> Array:
     """Each row's squared distance from its group's mean, or with no labels from the one mean."""
     squares = np.empty(len(points))
-    for rows in blocks(len(points), points.shape[1]):
+
+    def fill(rows: slice) -> None:
         block = points[rows].T - (means[:, None] if labels is None else means.T.take(labels[rows], axis=1))
         np.einsum("ij,ij->j", block, block, out=squares[rows])
+
+    for_each_block(fill, *points.shape)
     return squares
 
 

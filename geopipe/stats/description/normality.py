@@ -21,6 +21,7 @@ def _small_weights(n: int) -> Array:
     return _weights(n)
 
 
+@lru_cache(maxsize=2)
 def _weights(n: int) -> Array:
     """For the gaps between the i-th largest and the i-th smallest value."""
     if n == 3:

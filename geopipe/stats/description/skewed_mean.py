@@ -10,7 +10,7 @@ from scipy import special
 
 from geopipe.stats import Array
 from geopipe.stats.description.normality import shapiro_wilk
-from geopipe.stats.description.summary import Moments, center
+from geopipe.stats.description.summary import Moments, center, power_sums
 
 RESAMPLES = 3999
 MOST_DRAWN = 256  # values that are resampled one by one
@@ -40,15 +40,13 @@ def looks_normal(values: Array, worth: int) -> bool:
     return bool(np.ptp(values)) and shapiro_wilk(values)[1] > 0.1
 
 
-def t_quantiles(values: Array, alpha: float, size: int | None = None) -> tuple[float, float]:
+def t_quantiles(ordered: Array, alpha: float, size: int | None = None) -> tuple[float, float]:
     """The bootstrap's low and high quantiles of t, in resamples of this `size` (by default, the sample's own).
 
-    They depend on the values alone, not on their order or on any seed. The cost beyond one pass is bounded.
+    They depend on the sorted values alone, not on any seed. The cost beyond one pass is bounded.
     """
-    size = size or len(values)
-    deviations = center(values)[1]
-    deviations /= np.abs(deviations).max()
-    sums, squares, sizes = (_drawn if size <= MOST_DRAWN else _drawn_in_part)(deviations, size)
+    size = size or len(ordered)
+    sums, squares, sizes = (_drawn if size <= MOST_DRAWN else _drawn_in_part)(ordered, size)
     means = sums / sizes
     variances = (squares - sums * means) / (sizes - 1)
     with np.errstate(all="ignore"):
@@ -58,17 +56,22 @@ def t_quantiles(values: Array, alpha: float, size: int | None = None) -> tuple[f
     low, high = float(t[outside - 1]), float(t[-outside])
     # Where one value fills nearly the whole sample, many resamples have no spread, and so an infinite t.
     if math.isinf(low):
-        low = -_rare_reach(deviations, alpha, size)
+        low = -_rare_reach(_scaled(ordered), alpha, size)
     if math.isinf(high):
-        high = _rare_reach(-deviations, alpha, size)
+        high = _rare_reach(-_scaled(ordered), alpha, size)
     # Resamples too small to hold those few values can all fall on one side.
     normal = -float(special.ndtri(alpha / 2))
     return low if low < 0 else -normal, high if high > 0 else normal
 
 
-def _drawn(deviations: Array, size: int) -> tuple[Array, Array, int]:
+def _scaled(values: Array) -> Array:
+    deviations = center(values)[1]
+    return np.asarray(deviations / np.abs(deviations).max())
+
+
+def _drawn(ordered: Array, size: int) -> tuple[Array, Array, int]:
     """Each resample's sum, sum of squares and size."""
-    drawn = np.sort(deviations)[_picks(len(deviations), size)]
+    drawn = _scaled(ordered)[_picks(len(ordered), size)]
     return drawn.sum(axis=1), np.einsum("ij,ij->i", drawn, drawn), size
 
 
@@ -77,25 +80,29 @@ def _picks(among: int, size: int) -> Array:
     return np.random.default_rng(among).integers(among, size=(RESAMPLES, size))
 
 
-def _drawn_in_part(deviations: Array, size: int) -> tuple[Array, Array, Array]:
+def _drawn_in_part(ordered: Array, size: int) -> tuple[Array, Array, Array]:
     """The same with Poisson counts, drawn for the farthest values alone: the totals of the rest are nearly normal."""
-    rate, squares = size / len(deviations), deviations * deviations
-    drawn = min(round(MOST_DRAWN / rate), 4 * MOST_DRAWN, len(deviations) - 1)
-    far = np.argpartition(squares, -drawn)[-drawn:]
-    far = far[np.argsort(deviations[far])]
-    powers = np.array([deviations, squares, np.ones(len(deviations))])
+    n, mean = len(ordered), float(ordered.mean())
+    rate, unit = size / n, max(mean - ordered[0], ordered[-1] - mean)
+    drawn = min(round(MOST_DRAWN / rate), 4 * MOST_DRAWN, n - 1)
+    low = int(np.count_nonzero(mean - ordered[:drawn] > ordered[n - drawn :] - mean))  # how many are at the low end
+    high = n - (drawn - low)
+    far = (np.concatenate([ordered[:low], ordered[high:]]) - mean) / unit
     counts, normals = _counts(drawn, rate)
-    totals = counts @ powers[:, far].T
-    powers[:, far] = 0
-    spreads, axes = np.linalg.eigh(rate * (powers @ powers.T))
-    totals += rate * powers.sum(axis=1) + normals @ (axes * np.sqrt(np.maximum(spreads, 0))) @ axes.T
+    totals = counts @ np.column_stack([far, far * far, np.ones(drawn)])
+    sums = rate * np.array([high - low, *power_sums(ordered[low:high], mean, unit)])
+    powers = np.array([1, 2, 0])
+    spreads, axes = np.linalg.eigh(sums[powers + powers[:, None]])
+    totals += sums[powers] + normals @ (axes * np.sqrt(np.maximum(spreads, 0))) @ axes.T
     return totals[:, 0], totals[:, 1], totals[:, 2]
 
 
 @lru_cache(maxsize=2)
 def _counts(drawn: int, rate: float) -> tuple[Array, Array]:
-    rng = np.random.default_rng(drawn)
-    return rng.poisson(rate, (RESAMPLES, drawn)).astype(float), rng.normal(size=(RESAMPLES, 3))
+    """A Poisson number of draws, scattered evenly, gives Poisson counts several times sooner than a draw for each."""
+    rng, cells = np.random.default_rng(drawn), RESAMPLES * drawn
+    counts = np.bincount(rng.integers(cells, size=rng.poisson(rate * cells)), minlength=cells)
+    return counts.reshape(RESAMPLES, drawn).astype(float), rng.normal(size=(RESAMPLES, 3))
 
 
 def _rare_reach(deviations: Array, alpha: float, size: int) -> float:

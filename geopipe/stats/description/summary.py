@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geopipe.stats import Array
+from geopipe.stats.blocks import blocks
 
 MAD_TO_SD = 1.4826
 
@@ -38,14 +39,30 @@ class Moments:
         return math.sqrt(self.variance / self.n)
 
 
+def power_sums(values: Array, about: float, unit: float = 1) -> list[float]:
+    """Of the first to fourth powers of the deviations, in this unit."""
+
+    def of_block(rows: slice) -> Array:
+        deviations = values[rows] - about
+        if unit != 1:
+            deviations *= 1 / unit
+        squares = deviations * deviations
+        return np.array([deviations.sum(), squares.sum(), squares @ deviations, squares @ squares])
+
+    with np.errstate(over="ignore"):
+        return list(sum(map(of_block, blocks(len(values), 3)), np.zeros(4)).tolist())
+
+
 def moments(values: Array) -> Moments:
+    """A second pass corrects the mean, which keeps the digits of values far from zero."""
     n = len(values)
-    mean, deviations = center(values)
-    squares = deviations * deviations
-    variance = float(squares.sum()) / (n - 1) if n > 1 else math.nan
+    rough = float(values.sum()) / n
+    total, squares, cubes, _ = power_sums(values, rough)
+    shift = total / n
+    variance = max(squares - shift * total, 0.0) / (n - 1) if n > 1 else math.nan
     defined = n > 2 and variance**1.5 > 0
-    skewness = float(squares @ deviations) * n / ((n - 1) * (n - 2) * variance**1.5) if defined else math.nan
-    return Moments(n, mean, variance, skewness)
+    cubes += shift * (2 * shift * total - 3 * squares)
+    return Moments(n, rough + shift, variance, cubes * n / ((n - 1) * (n - 2) * variance**1.5) if defined else math.nan)
 
 
 def quantiles(ordered: Array, shares: Sequence[float]) -> list[float]:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from geopipe.stats import Array, Undefined
+from geopipe.stats.blocks import for_each_block, sum_over_blocks
 from geopipe.stats.description import summary
 
-BLOCK_CELLS = 65_536  # a block stays in the processor's cache, and no centred copy of a long table is made
 NEGLIGIBLE = 1e-12  # of the largest: rounding error
 
 
@@ -32,17 +31,15 @@ class Components:
         """(rows, axes), on at most the first `axes`. With `overwrite`, they take the place of `points` in memory."""
         weights = self.loadings[:, :axes].T
         scores = points.T[: len(weights)] if overwrite else np.empty((len(weights), len(points)))
-        for rows, block in _centred_blocks(points, self.mean):
-            scores[:, rows] = weights @ block
+        for_each_block(
+            lambda rows: np.copyto(scores[:, rows], weights @ _centred(points, self.mean, rows)), *points.shape
+        )
         return scores.T
 
 
-def _centred_blocks(points: Array, mean: Array) -> Iterator[tuple[slice, Array]]:
-    """Each is (columns, rows)."""
-    size = max(BLOCK_CELLS // len(mean), 1024)
-    for start in range(0, len(points), size):
-        rows = slice(start, start + size)
-        yield rows, points[rows].T - mean[:, None]
+def _centred(points: Array, mean: Array, rows: slice) -> Array:
+    """(columns, rows)."""
+    return np.asarray(points[rows].T - mean[:, None])
 
 
 def orientation(vectors: Array) -> Array:
@@ -56,9 +53,7 @@ def _scatter_root(points: Array, mean: Array) -> Array:
     """A small matrix R such that RR' holds the sums of squares and products."""
     if len(points) <= len(mean):
         return np.asarray((points - mean).T)
-    scatter = np.zeros((len(mean), len(mean)))
-    for _, block in _centred_blocks(points, mean):
-        scatter += block @ block.T
+    scatter = sum_over_blocks(lambda rows: (block := _centred(points, mean, rows)) @ block.T, *points.shape)
     # The rank is judged on correlations, so that a column in small units is not mistaken for rounding error.
     lengths = np.sqrt(np.diag(scatter))
     lengths[lengths == 0] = 1
@@ -101,7 +96,8 @@ def column_correlations(points: Array, scores: Array) -> Array:
     """(columns, axes); 0 where either is constant."""
     centred = scores - scores.mean(axis=0)
     lengths = np.outer(points.std(axis=0), scores.std(axis=0)) * len(points)
-    products = sum(block @ centred[rows] for rows, block in _centred_blocks(points, points.mean(axis=0)))
+    mean = points.mean(axis=0)
+    products = sum_over_blocks(lambda rows: _centred(points, mean, rows) @ centred[rows], *points.shape)
     return np.asarray(products / np.where(lengths > 0, lengths, np.inf))
 
 

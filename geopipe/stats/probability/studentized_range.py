@@ -17,31 +17,35 @@ from geopipe.stats import Array
 
 STEP = 0.025
 WIDEST = 54.0  # a wider range is less likely than the smallest float
+PAGE = 64  # entries of the table, which is filled only where it is read
 NODES = 96
 DEPTH = 25.0  # the integral ends where its integrand has fallen by e to this power
 BLOCK = 2_000
 SOLVED = 24  # quantiles for more degrees of freedom than this are interpolated
 
 
-@lru_cache(maxsize=16)
-def _log_range_tail(k: int) -> Array:
-    """ln P(range > w) for w = -STEP, 0, STEP, ..., by integrating over the largest value z."""
-    w = np.arange(0, WIDEST + 3 * STEP, STEP)[:, None]
+@lru_cache(maxsize=512)
+def _log_range_tail(k: int, page: int) -> Array:
+    """A page of ln P(range > w) for w = -STEP, 0, STEP, ..., by integrating over the largest value z."""
+    w = STEP * np.arange(max(page * PAGE - 1, 0), (page + 1) * PAGE - 1)[:, None]
     z = w / 2 + np.arange(-7, 8, 0.125)
     under = special.ndtr(z)
     with np.errstate(divide="ignore"):
         some_far_below = -np.expm1((k - 1) * np.log1p(-np.minimum(special.ndtr(z - w) / under, 1)))
     tail = (np.exp(-z * z / 2) * under ** (k - 1) * some_far_below).sum(axis=1) * 0.125 * k / math.sqrt(2 * math.pi)
     logs = np.log(np.maximum(tail, 5e-324))
-    return np.concatenate([[logs[:4] @ [4, -6, 4, -1]], logs])
+    return logs if page else np.concatenate([[logs[:4] @ [4, -6, 4, -1]], logs])
 
 
 def _range_tail(w: Array, k: int) -> Array:
     """Cubic interpolation in the table."""
-    table = _log_range_tail(k)
     places = np.minimum(w, WIDEST) / STEP
     at = places.astype(np.intp)
     t = places - at
+    pages = np.zeros((int(WIDEST / STEP) // PAGE + 2, PAGE))
+    for page in np.flatnonzero(np.bincount(np.append(at, at + 3) // PAGE)).tolist():
+        pages[page] = _log_range_tail(k, page)
+    table = pages.ravel()
     outer = (table[at + 3] * (t + 1) - table[at] * (t - 2)) * t * (t - 1) / 6
     inner = (table[at + 1] * (t - 1) - table[at + 2] * t) * (t + 1) * (t - 2) / 2
     return np.asarray(np.exp(outer + inner))

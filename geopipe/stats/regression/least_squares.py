@@ -133,7 +133,8 @@ def fit(predictors: list[Array], y: Array) -> Fit:
         unmix = np.linalg.inv(triangle) / scales[:, None]
     y_mean, residuals = center(y)
     coordinates = residuals @ basis
-    residuals -= basis @ coordinates
+    if k:
+        residuals -= basis @ coordinates if k > 1 else basis[:, 0] * coordinates[0]  # BLAS is slow with one column
     slopes = unmix @ coordinates
     model_ss, error_ss = float(coordinates @ coordinates), float(residuals @ residuals)
     return Fit(y_mean - float(means @ slopes), slopes, means, y_mean, basis, unmix, residuals, model_ss, error_ss)

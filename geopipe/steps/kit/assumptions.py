@@ -14,6 +14,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset.column import Array
 from geopipe.dataset.table import Rows
+from geopipe.host import cores
 from geopipe.stats.comparisons import shuffled
 from geopipe.stats.comparisons.two_samples import brown_forsythe
 from geopipe.stats.dependence.serial import Neighbours
@@ -79,7 +80,9 @@ def normality(samples: Mapping[str, Array], otherwise: Otherwise, tolerance: flo
 
     By default it grows with the sample, since a mean of many values is nearly normal anyway.
     """
-    tests = {name: shapiro_wilk(v) for name, v in samples.items() if len(v) > 2 and v.max() > v.min()}
+    varied = {name: values for name, values in samples.items() if len(values) > 2 and values.max() > values.min()}
+    size = max(map(len, varied.values()), default=0)
+    tests = dict(zip(varied, cores.shared(shapiro_wilk, list(varied.values()), size), strict=True))
     if not tests:
         return Check("normality", True, "There are too few distinct values to judge normality.")
 

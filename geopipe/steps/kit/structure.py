@@ -67,7 +67,7 @@ class Structure:
     def of(self, column: Column) -> Structure:
         """For one of the step's columns by itself, in the rows where it has a value."""
         alone = replace(self, relatives=replace(self.relatives, responses=(column,), predictors=()))
-        return alone.take(~absent) if (absent := np.isnan(column.values)).any() else alone
+        return alone.take(~np.isnan(column.values)) if column.extent.has_nan else alone
 
     @cached_property
     def relations(self) -> Relations:
@@ -115,7 +115,12 @@ class Structure:
     @property
     def is_in_question(self) -> bool:
         """Whether anything could relate these rows."""
-        return bool(self.terms or self.suspects) or any(self.measurements(c) < self.n for c in self.relatives.responses)
+        return self.can_be_modelled or bool(self.suspects)
+
+    @property
+    def can_be_modelled(self) -> bool:
+        """Whether the recipe says what relates these rows, or they were interpolated. A suspect is never modelled."""
+        return bool(self.terms) or any(self.measurements(c) < self.n for c in self.relatives.responses)
 
     def measurements(self, column: Column) -> int:
         """How many measurements its values in these rows rest on: fewer than the rows if it was interpolated."""
@@ -169,6 +174,9 @@ class Structure:
     def mean(self, values: Array) -> Modelled:
         """Its model's `intercept` is the mean."""
         return self.regress(least_squares.fit([], values))
+
+    def doubt_of_mean(self, values: Array) -> Allowance | None:
+        return None if self.relatives.independent else self.doubt(lambda rows: least_squares.fit([], values[rows]))
 
     @property
     def plain_allowance(self) -> Allowance:

@@ -72,9 +72,9 @@ class Pca(Ordination):
         from geopipe.steps.compositions.shared import raw_parts
         from geopipe.steps.ordination.shared import drawing, interpretation
 
-        columns, points = data.columns(), data.matrix()
+        columns, points = data.columns(), data.matrix(copy=False)
         found = principal_components(points)
-        scores = found.scores(points, overwrite=True)
+        scores = found.scores(points, overwrite=points.flags.writeable)
         axes = axis_names("PC", scores)
         names, loadings = interpretation.by_part(columns, found.loadings)
         reaches = (found.loadings * np.sqrt(found.eigenvalues)).T[:MOST_READ]

@@ -12,7 +12,7 @@ from geopipe import wording
 from geopipe.dataset import lineage, units
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import Variable
-from geopipe.stats.clusters.partitions import blocks
+from geopipe.stats.blocks import blocks
 from geopipe.steps.kit import minor_parts
 from geopipe.steps.kit.results import Table
 

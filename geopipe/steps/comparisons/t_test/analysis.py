@@ -147,7 +147,9 @@ class Question:
             if single is None:
                 return assumptions.by_shuffling(samples.values, self.pooled, self.alternative, alpha, said)
             if skewed_mean.too_skewed(summary.moments(single), never_negative=False):
-                low, high = skewed_mean.t_quantiles(single, alpha * (1 if self.alternative == "two-sided" else 2))
+                low, high = skewed_mean.t_quantiles(
+                    np.sort(single), alpha * (1 if self.alternative == "two-sided" else 2)
+                )
                 if low < found.t() < high:
                     return Opinion("A bootstrap-t test, which allows for the skew, does not reject H0.", 1)
             return said

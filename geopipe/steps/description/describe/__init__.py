@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, model_validator
@@ -82,6 +83,7 @@ class Describe(Step):
         return Needs(roles, missing="keep", whole_table=self.columns is None, order="handled")
 
     def run(self, data: Inputs) -> Result:
+        from geopipe.host import cores
         from geopipe.steps.description.describe import by_group, findings, summaries, summary_tables
         from geopipe.steps.description.describe.sample import Sample
         from geopipe.steps.kit import remarks
@@ -94,10 +96,12 @@ class Describe(Step):
         if weights is not None and not (weights.values > 0).any():
             raise Refusal(f"'{weights.name}' has no value above zero in these rows.", "weights")
         levels = {} if group is None else dict(zip(data.groups().names, data.groups().positions(), strict=True))
-        found = []
-        for column in data.track(columns, len(columns)):
-            sample = Sample(column, None if weights is None else weights.values, data.structure)
-            found.append(summaries.with_groups(sample, levels, data.alpha))
+        samples = [Sample(column, None if weights is None else weights.values, data.structure) for column in columns]
+        summarise = partial(summaries.with_groups, levels=levels, alpha=data.alpha)
+        if data.structure.terms or data.n < cores.LEAST_SHARED:  # a model of the rows loads libraries as it goes
+            found = list(map(summarise, data.track(samples, len(samples))))
+        else:
+            found = cores.shared(summarise, samples, data.n)
         tables = list(summary_tables.tables(found, data.alpha, bool(levels)))
         if group is not None:
             tables.insert(0, by_group.table(found, list(levels), group.title))

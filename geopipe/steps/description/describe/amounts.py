@@ -19,8 +19,8 @@ BOUNDLESS = 1000  # an upper limit of so many times the mean is not worth printi
 def summarise(sample: Sample, alpha: float) -> Summary:
     """The sample has a value in every row, and none is censored."""
     column, weights = sample.column, sample.weights
+    ordered = np.sort(column.values)
     if weights is None:
-        ordered = np.sort(column.values)
         moments, quantiles = summary.moments(ordered), summary.quantiles(ordered, list(QUANTILES.values()))
     else:
         moments = weighted.moments(column.values, weights)
@@ -33,7 +33,7 @@ def summarise(sample: Sample, alpha: float) -> Summary:
         value = wording.with_unit(wording.exact(values["min"]), column.unit)
         found.clause = f"is constant, at {value}" if moments.n > 1 else f"is {value}"
     else:
-        if interval := intervals.of_mean(column, weights, sample.own_structure, moments, alpha):
+        if interval := intervals.of_mean(column, ordered, weights, sample.own_structure, moments, alpha):
             values |= interval.values
             found.interval, found.error, found.skewed = interval, interval.se, interval.skewed
         else:

@@ -65,9 +65,12 @@ class _Mean:
 
 
 def of_mean(
-    column: Column, weights: Array | None, structure: Structure, moments: Moments, alpha: float
+    column: Column, ordered: Array, weights: Array | None, structure: Structure, moments: Moments, alpha: float
 ) -> MeanInterval | None:
-    """The values are all present, and not all equal. None if the weights leave too little to judge the scatter by."""
+    """None if the weights leave too little to judge the scatter by.
+
+    The values are all present, and not all equal. `ordered` holds them sorted.
+    """
     values = column.values
     if weights is None:
         mean = _mean(values, moments, structure, column)
@@ -81,23 +84,26 @@ def of_mean(
         df = min(mean.estimate.df, df)
         mean = replace(mean, estimate=replace(mean.estimate, df=df))
     estimate, fitted = mean.estimate, mean.estimate.value if mean.is_fitted else None
-    is_amount = column.scale in ("ratio", "count") and column.values.min() >= 0
+    is_amount = column.scale in ("ratio", "count") and ordered[0] >= 0
     as_independent = replace(moments, n=mean.size, variance=mean.size * mean.widened_se(0.05) ** 2)
     if not skewed_mean.too_skewed(as_independent, is_amount):
         return MeanInterval("t", estimate.interval(alpha), estimate.se, mean.allowance, fitted)
     if is_amount and weights is None and (by_land := _land(column, structure, mean, alpha)):
         return by_land
-    high, low = (estimate.value - t * mean.widened_se(alpha) for t in skewed_mean.t_quantiles(values, alpha, mean.size))
+    quantiles = skewed_mean.t_quantiles(ordered if weights is None else np.sort(values), alpha, mean.size)
+    high, low = (estimate.value - t * mean.widened_se(alpha) for t in quantiles)
     if is_amount:
-        low, high = max(low, 0), min(high, 100) if column.unit == "%" and column.values.max() <= 100 else high
+        low, high = max(low, 0), min(high, 100) if column.unit == "%" and ordered[-1] <= 100 else high
     return MeanInterval("bootstrap_t", [low, high], estimate.se, mean.allowance, fitted)
 
 
 def _mean(values: Array, moments: Moments, structure: Structure, column: Column, arithmetic: bool = False) -> _Mean:
     """With `arithmetic`, the estimate stays the plain mean, and only its error allows for dependence."""
     plain = Estimate(moments.mean, moments.se, moments.n - 1)
-    if not structure.is_in_question or _places_the_rows(column, structure):
+    if _places_the_rows(column, structure):
         return _Mean(plain, moments.variance, structure.plain_allowance, moments.n)
+    if not structure.can_be_modelled:  # so no fit of every row is needed
+        return _Mean(plain, moments.variance, structure.doubt_of_mean(values) or structure.plain_allowance, moments.n)
     found = structure.mean(values)
     model = found.generalised.ordinary if arithmetic and found.generalised else found.model
     is_fitted = found.generalised is not None and not arithmetic

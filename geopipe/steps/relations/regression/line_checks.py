@@ -6,6 +6,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column
+from geopipe.host import cores
 from geopipe.stats.correlation import association, correlations, skewed_pairs
 from geopipe.stats.regression.least_squares import Fit
 from geopipe.stats.regression.major_axes import Scatter, slope_of
@@ -49,13 +50,22 @@ def line_checks(
             return slope
         return f"{slope} ({wording.p_value(association.p_of(s.r, s.n - 2), alpha)})"
 
-    return [
-        assumptions.linearity(fit, by_ranks, data.structure.neighbours),
-        assumptions.residual_normality(fit, by_ranks, predicts),
-        assumptions.constant_variance(fit, lambda: assumptions.by_robust_errors(fit, alpha)),
-        assumptions.influence(fit.cooks, data.rows, without, assumptions.dominant(fit)),
-        *([] if worth or fit.perfect else _skewness(x, y, alpha)),
-    ]
+    def of_shape() -> list[Check]:
+        neighbours = data.structure.neighbours
+        return [
+            assumptions.linearity(fit, by_ranks, neighbours),
+            assumptions.residual_normality(fit, by_ranks, predicts),
+        ]
+
+    def of_scatter() -> list[Check]:
+        return [
+            assumptions.constant_variance(fit, lambda: assumptions.by_robust_errors(fit, alpha)),
+            assumptions.influence(fit.cooks, data.rows, without, assumptions.dominant(fit)),
+            *([] if worth or fit.perfect else _skewness(x, y, alpha)),
+        ]
+
+    shape, scatter = cores.shared(lambda checks: checks(), [of_shape, of_scatter], data.n)
+    return shape + scatter
 
 
 def _skewness(x: Column, y: Column, alpha: float) -> list[Check]:
