@@ -34,6 +34,10 @@ WELL_FORMED = {
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?P<by>[{other}_])\d{{3}}((?P=by)\d{{3}})*)([{mark}]\d*)?")
     for mark, other in (".,", ",.")
 }
+# What is read as a number at once: no leading zero to lose, and no more digits than a float holds.
+CLEAN = {
+    mark: re.compile(rf"-?((0|[1-9]\d{{0,14}})([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?|NA|NaN|nan|") for mark in ".,"
+}
 DATE = re.compile(r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9}\.?)[-/. ]\d{2,4}([ T].*)?|[A-Za-z]{3,9}\.? \d{1,2},? \d{4}.*")
 UNIT = re.compile(
     r"[kcmμun]?m[23]?|ft|in|[kmμun]?g|[mμu]?l|[kmg]a|[km]?yrs?|years?|(cal)?(k?yr|ka|years)?b\.?p\.?|[hsd]|min|days?"

@@ -14,12 +14,13 @@ import numpy as np
 from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
 from geopipe.host import cores
+from geopipe.sources.cells import tokens
 from geopipe.sources.cells.raw import Raw
 from geopipe.sources.formats import dialect
 from geopipe.sources.spec import Source
 
 CHUNK_BYTES = 4_000_000
-FEW_BYTES = 60_000  # are split and parsed cell by cell sooner than Arrow loads
+FEW_BYTES = 100_000  # are split and parsed cell by cell sooner than Arrow loads
 SAMPLE_LINES, LONGEST_SAMPLED = 120, 2_000_000
 COMMENT_BLOCK = re.compile(rb'(?:^|\n)[ \t]*"?/\*.*?\*/', re.DOTALL)
 
@@ -151,8 +152,11 @@ class TextGrid:
             rows = rows[is_filled]
         if self.ends[rows[-1]] - self.starts[rows[0]] >= FEW_BYTES:
             return rows, self._in_bulk(rows, width, as_text, decimal)
-        cells = list(zip_longest(*self._closed_rows(rows)))
-        return rows, [*map(Raw.of_objects, cells), *[Raw(np.full(len(rows), np.nan))] * (width - len(cells))]
+        columns = [
+            _from_cells(cells, None if index in as_text or index >= width else decimal)
+            for index, cells in enumerate(zip_longest(*self._closed_rows(rows), fillvalue=""))
+        ]
+        return rows, columns + [Raw(np.full(len(rows), np.nan))] * (width - len(columns))
 
     def _closed_rows(self, rows: Array) -> list[list[str]]:
         for index in rows.tolist():
@@ -193,6 +197,15 @@ class TextGrid:
         parsed = cores.shared(parse, [slice(a, b) for a, b in pairwise(bounds)], CHUNK_BYTES, _load_distributions)
         widest = max([width - 1, *(index for texts in parsed for index in texts)]) + 1
         return cores.shared(gather, range(widest), len(rows))
+
+
+def _from_cells(cells: tuple[str, ...], decimal: str | None) -> Raw:
+    """As numbers, if they are all plain ones with this decimal mark."""
+    if decimal and all(map(tokens.CLEAN[decimal].fullmatch, cells)):
+        numbers = np.array([cell.replace(",", ".") if cell not in ("", "NA") else "nan" for cell in cells], float)
+        if not np.isinf(numbers).any():
+            return Raw(numbers)
+    return Raw.of_objects(cells)
 
 
 def _load_distributions() -> None:

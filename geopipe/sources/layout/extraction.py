@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from functools import reduce
@@ -23,10 +22,6 @@ from geopipe.sources.layout.roles import Layout
 from geopipe.sources.reading import Reading
 from geopipe.sources.spec import Source
 
-# What the fast parser reads just as it was typed: no leading zero to lose, and no more digits than a float holds.
-CLEAN = {
-    mark: re.compile(rf"-?((0|[1-9]\d{{0,14}})([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?|NA|NaN|nan|") for mark in ".,"
-}
 SAMPLE_ROWS = 200
 MOST_QUOTED = 20_000  # lines that are set aside with their text
 
@@ -62,7 +57,7 @@ def extract(
         if keeps_text(name)
         or source.thousands
         or decimal == grid.delimiter
-        or not all(map(CLEAN[decimal].fullmatch, _cells(sample, index)))
+        or not all(map(tokens.CLEAN[decimal].fullmatch, _cells(sample, index)))
         or not (source.decimal or point_is_safe or decimal in evidence[index])
     ]
     if not sample:
