@@ -17,7 +17,10 @@ def blocks(rows: int, width: int) -> list[slice]:
 
 
 def sum_over_blocks(work: Callable[[slice], Any], rows: int, width: int = 1) -> Any:
-    """The total of what it gives for each block of rows, on several cores."""
+    """The total of what it gives for each block of rows, on several cores.
+
+    In the work, `dot` lets other threads run, whereas `@` does so only for a large result.
+    """
     every = blocks(rows, width)
     if len(every) == 1:
         return work(every[0])

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations_with_replacement
 
 import numpy as np
 
+from geopipe.host import cores
 from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.threads import one_thread
 
@@ -54,22 +55,27 @@ def tiles(
 
     A tile on the diagonal (`rows == columns`) holds each of its pairs twice.
     """
+    tile = _tile_maker(points, metric)
+    return ((rows, columns, tile(rows, columns)) for rows, columns in tile_spans(len(points), size, track))
+
+
+def _tile_maker(points: Array, metric: str) -> Callable[[slice, slice], Array]:
     points = _checked(points, metric)
-    pairs = tile_spans(len(points), size, track)
     if metric != "euclidean":
-        for rows, columns in pairs:
-            yield rows, columns, between(points[rows], points[columns], metric)
-        return
+        return lambda rows, columns: between(points[rows], points[columns], metric)
     # |a - b|² = |a|² + |b|² - 2ab, as one matrix product. About the median, an outlier costs the rest no precision.
     points = points - np.median(points, axis=0)
     squares, ones = np.einsum("ij,ij->i", points, points), np.ones(len(points))
     left, right = np.column_stack([-2 * points, squares, ones]), np.column_stack([points, ones, squares])
-    for rows, columns in pairs:
-        tile = left[rows] @ right[columns].T
-        np.sqrt(np.abs(tile, out=tile), out=tile)
+
+    def tile(rows: slice, columns: slice) -> Array:
+        found: Array = left[rows] @ right[columns].T
+        np.sqrt(np.abs(found, out=found), out=found)
         if rows == columns:
-            np.fill_diagonal(tile, 0)
-        yield rows, columns, tile
+            np.fill_diagonal(found, 0)
+        return found
+
+    return tile
 
 
 @one_thread()
@@ -85,15 +91,23 @@ def distance_sums(
         span = groups[:, start : start + TILE]
         present = np.unique(span)
         members.append((present, (span == present[:, None, None]).any(axis=1).astype(float)))
-    sums = np.zeros((starts[-1], len(points)))
-    for rows, columns, tile in tiles(points[order], metric, track=track):
+    sums, tile_of = np.zeros((starts[-1], len(points))), _tile_maker(points[order], metric)
+
+    def add(pair: tuple[int, int]) -> Array:
+        """Adds the tile to its columns' sums, which no other in its strip has, and returns what its rows gain."""
+        rows, columns = (slice(at * TILE, (at + 1) * TILE) for at in pair)
+        tile = tile_of(rows, columns)
         if squared:
             tile *= tile
-        present, belongs = members[rows.start // TILE]
-        sums[present, columns] += belongs @ tile
-        if rows != columns:
-            present, belongs = members[columns.start // TILE]
-            sums[present, rows] += belongs @ tile.T
+        present, belongs = members[pair[0]]
+        sums[present, columns] += belongs.dot(tile)
+        return np.asarray(members[pair[1]][1].dot(tile.T))
+
+    for strip in track(range(len(members))):
+        add((strip, strip))
+        later = range(strip + 1, len(members))
+        for at, gain in zip(later, cores.shared(add, [(strip, at) for at in later], TILE**2), strict=True):
+            sums[members[at][0], strip * TILE : (strip + 1) * TILE] += gain
     back = np.argsort(order)
     return [part.T[back] for part in np.split(sums, starts[1:-1])]
 

@@ -11,7 +11,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaln, expit
+from scipy.special import betaln
 
 from geopipe.stats import Array
 
@@ -42,18 +42,21 @@ class Mixture:
 
 def two_normals(places: Array, second: Array) -> Mixture:
     """The maximum-likelihood fit that EM reaches from the rows marked `second`, which lie higher."""
-    weights, before = second.astype(float), -math.inf
+    n, mean = len(places), float(places.mean())
+    places, weights, before = places - mean, second.astype(float), -math.inf
+    total = float(places @ places)
     for _ in range(MOST_ROUNDS):
-        share = float(np.clip(weights.mean(), 1e-9, 1 - 1e-9))
-        low, high = (float(w @ places / max(w.sum(), 1e-300)) for w in (1 - weights, weights))
-        squares = (places - low) ** 2, (places - high) ** 2
-        variance = max(float((1 - weights) @ squares[0] + weights @ squares[1]) / len(places), 1e-12 * places.var())
-        logs = math.log(1 - share) - squares[0] / (2 * variance), math.log(share) - squares[1] / (2 * variance)
-        fit = float(np.logaddexp(*logs).sum()) - len(places) / 2 * math.log(2 * math.pi * variance)
+        share = min(max(float(weights.sum()) / n, 1e-9), 1 - 1e-9)
+        pull = float(weights @ places) / n
+        low, high = -pull / (1 - share), pull / share
+        variance = max(total / n + low * high, 1e-12 * total / n)
+        odds = (places - (low + high) / 2) * ((high - low) / variance) + math.log(share / (1 - share))  # in logarithms
+        fit = n * math.log(1 - share) - (total + n * low**2) / (2 * variance) - n / 2 * math.log(2 * math.pi * variance)
+        fit += float((np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))).sum())
         if fit - before < 1e-3:
             break
-        weights, before = expit(logs[1] - logs[0]), fit
-    return Mixture((low, high), math.sqrt(variance), share, fit)
+        weights, before = (1 + np.tanh(odds / 2)) / 2, fit
+    return Mixture((mean + low, mean + high), math.sqrt(variance), share, fit)
 
 
 def one_cloud(places: Array) -> float:

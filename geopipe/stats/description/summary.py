@@ -47,7 +47,7 @@ def power_sums(values: Array, about: float, unit: float = 1) -> list[float]:
         if unit != 1:
             deviations *= 1 / unit
         squares = deviations * deviations
-        return np.array([deviations.sum(), squares.sum(), squares @ deviations, squares @ squares])
+        return np.array([deviations.sum(), squares.sum(), squares.dot(deviations), squares.dot(squares)])
 
     with np.errstate(over="ignore"):
         return list(sum(map(of_block, blocks(len(values), 3)), np.zeros(4)).tolist())

@@ -53,7 +53,7 @@ def _scatter_root(points: Array, mean: Array) -> Array:
     """A small matrix R such that RR' holds the sums of squares and products."""
     if len(points) <= len(mean):
         return np.asarray((points - mean).T)
-    scatter = sum_over_blocks(lambda rows: (block := _centred(points, mean, rows)) @ block.T, *points.shape)
+    scatter = sum_over_blocks(lambda rows: (block := _centred(points, mean, rows)).dot(block.T), *points.shape)
     # The rank is judged on correlations, so that a column in small units is not mistaken for rounding error.
     lengths = np.sqrt(np.diag(scatter))
     lengths[lengths == 0] = 1

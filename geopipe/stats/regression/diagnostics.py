@@ -28,11 +28,11 @@ def _directions(vectors: list[Array], basis: list[Array]) -> list[Array]:
     """Unit vectors for what each adds to the constant, the basis and those before it. Overwrites the vectors."""
     found: list[Array] = []
     for vector in vectors:
-        before = float(vector @ vector)
+        before = float(vector.dot(vector))
         vector -= float(vector.sum()) / len(vector)
         for known in (*basis, *found):
-            vector -= float(known @ vector) * known
-        if (after := float(vector @ vector)) > 1e-16 * before:
+            vector -= float(known.dot(vector)) * known
+        if (after := float(vector.dot(vector))) > 1e-16 * before:
             vector /= math.sqrt(after)
             found.append(vector)
     return found
@@ -58,7 +58,7 @@ def curvature(fit: Fit, neighbours: serial.Neighbours | None = None) -> Departur
     directions = _directions([square, square * trend][: fit.residual_df - 1], list(fit.basis.T))
     p_values, gained, about_curve = [], 0.0, fit.residuals
     for terms, direction in enumerate(directions, 1):
-        along = float(direction @ fit.residuals)
+        along = float(direction.dot(fit.residuals))
         gained += along**2
         rows: float = len(trend)
         if neighbours and gained < GROSS_BEND * fit.error_ss:
@@ -72,13 +72,13 @@ def curvature(fit: Fit, neighbours: serial.Neighbours | None = None) -> Departur
 def changing_variance(fit: Fit) -> Departure | None:
     """Koenker's form of the Breusch-Pagan test, against the fit and then also its square."""
     squares = center(fit.residuals * fit.residuals)[1]
-    total = float(squares @ squares)
+    total = float(squares.dot(squares))
     if fit.residual_df < 3 or total <= 1e-20 * fit.error_ss**2 / len(squares):
         return None
     trend = _trend(fit)
     p_values, share = [], 0.0
     for terms, direction in enumerate(_directions([trend.copy(), trend * trend], []), 1):
-        share += float(direction @ squares) ** 2 / total
+        share += float(direction.dot(squares)) ** 2 / total
         p_values.append(ChiSquare(terms).sf(fit.n * share))
     return Departure(_strongest(p_values), share) if p_values else None
 
@@ -107,7 +107,7 @@ def cooks_chance(distance: float, n: int, predictors: int) -> float:
     # The distance is a squared studentised residual, which is df times a beta variable, times odds / (predictors + 1).
     needed = np.minimum(1, distance * (predictors + 1) / (odds * df))
     beyond = special.betainc((df - 1) / 2, 0.5, 1 - needed) if df > 1 else needed < 1
-    return min(1.0, n * float(beyond @ chances))
+    return min(1.0, n * float(beyond.dot(chances)))
 
 
 def outlier_chance(fit: Fit, row: int) -> float:
