@@ -20,6 +20,7 @@ from geopipe.runner.tables import Reader
 from geopipe.session import lifecycle
 from geopipe.session.building import produce
 from geopipe.session.files import FORMATS, Options, RunFiles
+from geopipe.stats.threads import one_thread
 from geopipe.steps.kit.step import MAIN_TABLE
 
 if TYPE_CHECKING:
@@ -119,6 +120,7 @@ def run(
     options = Options(tuple(formats), None if templates is None else Path(templates), cache)
     with (
         quiet(),
+        one_thread(),  # as in the command, whose results it then matches to the last digit
         lifecycle.opened(recipe if isinstance(recipe, Mapping) else Path(recipe), params, path, tables or ()) as loaded,
     ):
         product, record = produce(loaded, options, Easel(), Reader(frames))

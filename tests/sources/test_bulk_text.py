@@ -52,6 +52,10 @@ def test_runs_of_spaces(content):
     assert parsed(content, "whitespace", 3, [0]) == [["a", "b c"], [1, 3], [2, 4]]
 
 
+def test_inch_marks_open_nothing_in_lines_of_unequal_width():
+    assert parsed('a,5" core\nb, "x,y",3" bit\n', ",", 2, [0]) == [["a", "b"], ['5" core', "x,y"], ["", '3" bit']]
+
+
 @pytest.mark.parametrize("line", [1, 2, 3])
 def test_an_open_quote_is_refused_with_its_line(line):
     lines = ["a,1", "b,2", "c,3"]

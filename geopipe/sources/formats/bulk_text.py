@@ -8,7 +8,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -22,6 +22,7 @@ from geopipe.sources.formats import dialect
 
 CODED = pa.dictionary(pa.int32(), pa.large_binary())
 NO_NUMBER = [space + code for code in ("", "NA", "NaN", "nan") for space in ("", " ")]
+QUOTED = b"\0"  # stands for what is between quotes, since no text holds it
 WIDEST_BYTES = 128  # longer cells go through Python, since every cell of a byte array is as wide as the widest
 
 
@@ -44,14 +45,12 @@ class Stretch:
         mark = re.escape(self.delimiter.encode())
         return b'"' not in self.body or b' "' not in self.body or not re.search(rb'(?m)(^|%b) +"' % mark, self.body)
 
-    def evened(self, split: Callable[[], list[list[str]]]) -> Stretch:
-        """Strict, with every line as wide as the widest. `split` gives each line's cells, and is slow."""
-        if b'"' in self.body:
-            rows, written = split(), io.StringIO()
-            cells = max(self.cells, *map(len, rows))
-            csv.writer(written, "excel-tab").writerows(row + [""] * (cells - len(row)) for row in rows)
-            return Stretch(written.getvalue().encode(), "\t", self.rows, cells)
-        lines, mark = self.body.split(b"\n")[:-1], self.delimiter.encode()
+    def evened(self) -> Stretch | None:
+        """Strict, with every line as wide as the widest. None if a quote is not where one opens or closes a cell."""
+        parts = self.body.split(b'"')
+        lines, mark = QUOTED.join(parts[::2]).split(b"\n")[:-1], self.delimiter.encode()
+        if len(parts) % 2 == 0 or len(lines) != self.rows:
+            return None
         if self.delimiter == dialect.WHITESPACE:
             lines, mark = [b"\t".join(line.split()) for line in lines], b"\t"
         elif self.delimiter == dialect.ALIGNED:
@@ -59,8 +58,19 @@ class Stretch:
             lines, mark = [gap.sub(b"\t", line.strip()) for line in lines], b"\t"
         marks = [line.count(mark) for line in lines]
         most = max(self.cells - 1, *marks)
-        body = b"".join([line + mark * (most - own) + b"\n" for line, own in zip(lines, marks, strict=True)])
-        return Stretch(body, mark.decode(), self.rows, most + 1)
+        padded = [line + mark * (most - own) for line, own in zip(lines, marks, strict=True)]
+        between = b"\n".join([b"", *padded, b""]).split(QUOTED)
+        parts[::2] = [part.rstrip(b" ") or part for part in between]
+        if not {part[-1:] for part in parts[:-1:2]} <= {mark, b"\n", b""}:
+            return None
+        return Stretch(b'"'.join(parts)[1:], mark.decode(), self.rows, most + 1)
+
+    @staticmethod
+    def of(rows: list[list[str]], least_cells: int) -> Stretch:
+        """From lines that have been split one by one, which is slow."""
+        cells, written = max(least_cells, *map(len, rows)), io.StringIO()
+        csv.writer(written, "excel-tab").writerows(row + [""] * (cells - len(row)) for row in rows)
+        return Stretch(written.getvalue().encode(), "\t", len(rows), cells)
 
     def columns(self, numeric: Collection[int], decimal: str) -> list[Array | pa.DictionaryArray] | None:
         """Those `numeric` columns that hold only plain numbers as floats, and the others as text.

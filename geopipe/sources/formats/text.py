@@ -180,7 +180,9 @@ class TextGrid:
             last = self._closed_rows(own[-1:])[0]  # an open quote in any other line would swallow the next
             stretch = bulk_text.Stretch(body, self.delimiter, len(own), max(width, len(last)))
             columns = stretch.columns(numbers, decimal) if stretch.is_strict else None
-            columns = columns or stretch.evened(lambda: self._closed_rows(own)).columns(numbers, decimal)
+            if not columns:
+                stretch = stretch.evened() or bulk_text.Stretch.of(self._closed_rows(own), width)
+                columns = stretch.columns(numbers, decimal)
             assert columns
             texts = {index: column for index, column in enumerate(columns) if not isinstance(column, np.ndarray)}
             for index, column in numbers.items():
