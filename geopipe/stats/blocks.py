@@ -12,7 +12,7 @@ MOST_RUNS = 8  # whatever the number of cores, so that sums are taken in one ord
 
 
 def blocks(rows: int, width: int) -> list[slice]:
-    size = max(BLOCK_CELLS // width, 512)
+    size = max(BLOCK_CELLS // width, width, 512)  # the products of a block's columns then take no more room than it
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 

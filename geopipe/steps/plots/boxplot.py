@@ -77,7 +77,7 @@ class Boxplot(Step):
             return False
         if any(column.scale not in ("ratio", "interval", "count") for column in columns):
             return False
-        lows, highs = np.array([(np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in columns]).T
+        lows, highs = np.array([(column.extent.low, column.extent.high) for column in columns]).T
         alike = bool((highs - lows >= (highs.max() - lows.min()) / 15).all())
         return self.log or alike or len(columns) > plot.MOST_PANELS
 
