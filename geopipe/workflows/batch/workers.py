@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 
 from geopipe.errors import Problem, RecipeError
 from geopipe.figures.easel import Easel
+from geopipe.host import tuning
 from geopipe.recipe.model import Recipe
 from geopipe.session.cache import sources
 from geopipe.session.files import Options, RunFiles
@@ -104,6 +105,8 @@ def _stream(
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops us
+    tuning.at_start()
+    tuning.before_numerics()
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():
