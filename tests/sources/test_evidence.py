@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import cells
+from helpers import cells, refusal
 
 from geopipe.sources.reading import Doubt
 
@@ -141,3 +141,15 @@ def test_a_last_row_of_medians_is_found_under_any_label():
         settled([*lines_of(columns), ",".join(["Mediana", *map("{:.3f}".format, np.median(values, axis=0))])])
         == columns
     )
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!"])
+def test_a_first_row_that_starts_with_a_spreadsheets_error_is_no_comment(error):
+    assert cells(f"depth,toc\n{error},2.5\n3,2.1\n5,1.9\n")["toc"] == [2.5, 2.1, 1.9]
+
+
+def test_limits_are_found_wherever_their_label_stands():
+    rows = ["As,Cu,Sample", "0.5,1,Detection limit", "<0.5,31,S1", "2.4,<1,S2", "1.7,12,S3", "3.1,44,S4"]
+    assert cells("\n".join(rows))["Cu"] == [31, "<1", 12, 44]
+    unlabelled = "\n".join(row.rpartition(",")[0] for row in rows)
+    assert "`limits: 2`" in refusal(unlabelled, {"type": "describe"})

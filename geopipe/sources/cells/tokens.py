@@ -46,7 +46,7 @@ UNIT = re.compile(
     r"|([kmμunc]?(g|mol|eq|s|m|bq)|t)/([kmμdc]?(g|l|m[23]?|mol|cc)|t|s|k?yr|k?a|d)"
 )
 UNIT_IN_NAME = re.compile(
-    r"(?P<label>.+?)\s*(?:[(\[](?P<unit>[^()\[\]]+)[)\]]|[_ ](?P<suffix>ppm|ppb|pct|wt%|%))", re.I
+    r"(?P<label>.+?)\s*(?:[(\[（](?P<unit>[^()\[\]（）]+)[)\]）]|[_ ](?P<suffix>ppm|ppb|pct|wt%|%))", re.I
 )
 
 Evidence = Literal[".", ",", "either", ""]

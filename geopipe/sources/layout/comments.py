@@ -49,6 +49,8 @@ def leading(grid: Grid) -> set[int]:
         opens = not inside and text.startswith("/*")
         if inside or opens or text.startswith(("#", "//")):
             cells = [] if inside or opens or PLAINLY.match(text) else [cell for cell in grid.row(index) if cell]
+            if cells and tokens.is_error(cells[0]):
+                break  # such as #N/A
             if len(cells) > 1 and re.fullmatch(r"#\w+", cells[0]) and all(map(tokens.looks_measured, cells[1:])):
                 break  # a specimen called #1
             comments.add(index)

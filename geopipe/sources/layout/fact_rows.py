@@ -23,7 +23,7 @@ class Cell(NamedTuple):
 
 
 def judge(profile: Profile, index: int) -> Literal["limits", "facts", "in doubt", "data"]:
-    hint = labels.hint(label := profile.label(index))
+    hint = labels.hint(label := profile.telling_label(index))
     if hint not in ("facts", "limits") and not any(UNDETECTED.search(profile.grid.text(i)) for i in profile.sample):
         return "data"
     if profile.is_labelled_like_data(index) or not (cells := _cells(profile, index)):
@@ -35,8 +35,10 @@ def judge(profile: Profile, index: int) -> Literal["limits", "facts", "in doubt"
     is_floor = all(cell.value <= min(cell.measured, default=cell.value) for cell in cells)
     is_round = all(_is_round(cell.value) for cell in cells)
     if hint != "limits":
-        if not (agrees and is_floor) or any(cell.is_bound for cell in cells) or 0 in profile.numeric:
+        if not (agrees and is_floor) or any(cell.is_bound for cell in cells):
             return "data"
+        if 0 in profile.numeric:  # with no label at all, the numbers are the only evidence
+            return "in doubt" if shown > 1 and is_round else "data"
         if shown > 1:
             return "limits"
         could_serve = shown or any(cell.lacks_limit for cell in cells)
@@ -57,7 +59,7 @@ def _is_round(value: float) -> bool:
 
 
 def _cells(profile: Profile, index: int) -> list[Cell]:
-    others = [other for other in profile.sample if other != index and not labels.hint(profile.label(other))]
+    others = [other for other in profile.sample if other != index and not labels.hint(profile.telling_label(other))]
     cells = []
     for column in sorted(profile.numeric)[:60]:
         if own := profile.number(index, column):

@@ -69,6 +69,12 @@ class Profile:
     def label(self, index: int) -> str:
         return next(filter(None, self.row(index)), "")
 
+    def telling_label(self, index: int) -> str:
+        """The column that names specimens need not come first, so a word such as `LOD` counts in any column of text."""
+        words = (cell for column, cell in enumerate(self.row(index)) if column not in self.numeric)
+        first = self.label(index)
+        return next(filter(labels.hint, words), first) if tokens.looks_measured(first) else first
+
     def cover(self, index: int) -> float:
         """The share of the table's columns that it has a name for, a repeated name counting half."""
         names = [cell for column, cell in enumerate(self.row(index)) if cell and column in self.used]

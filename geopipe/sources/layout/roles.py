@@ -64,7 +64,11 @@ def assign(grid: Grid, source: Source) -> Layout:
 def _given(grid: Grid, source: Source) -> dict[int, Role]:
     lines: list[tuple[int | None, str, Role]] = [(line, "header", "names") for line in source.header_lines]
     lines += [(source.units, "units", "units"), (source.limits, "limits", "limits")]
-    return {position(grid, line, key): role for line, key, role in lines if line}
+    given: dict[int, Role] = {}
+    for line, key, role in lines:
+        if line and given.setdefault(at := position(grid, line, key), role) != role:
+            raise Refusal(f"{grid.line_word.capitalize()} {line} cannot hold both the {given[at]} and the {role}.", key)
+    return given
 
 
 def _heading(profile: Profile, roles: dict[int, Role], first: int, end: int, source: Source) -> int:
@@ -108,18 +112,19 @@ def _role_in_heading(profile: Profile, roles: dict[int, Role], index: int, sourc
 def _by_numbers(profile: Profile, roles: dict[int, Role], index: int, asks: bool) -> Role | None:
     """None for a specimen."""
     kind, has_limits = fact_rows.judge(profile, index), "limits" in roles.values()
+    label = profile.telling_label(index)
     if kind == "in doubt" and asks:
         line, at_top = int(profile.grid.lines[index]), index < profile.sample[len(profile.sample) // 2]
         span = [line, int(profile.grid.lines[-1])] if at_top else [int(profile.grid.lines[profile.first_data]), line]
         keys = {"skip": [line]} if has_limits else {"limits": line}
         raise Doubt(
-            f"{profile.place(index).capitalize()} ('{profile.label(index)}') could hold detection limits, or be a "
+            f"{profile.place(index).capitalize()} ('{label}') could hold detection limits, or be a "
             f"specimen. Under `data`, set `{next(iter(keys))}: {next(iter(keys.values()))}`; or, for a specimen, "
             f"`rows: {span}`.",
             keys,
             f"{profile.place(index)} seems to hold detection limits",
         )
-    if kind == "data" or (kind == "in doubt" and labels.hint(profile.label(index)) != "limits"):
+    if kind == "data" or (kind == "in doubt" and labels.hint(label) != "limits"):
         return None
     return "about the columns" if kind == "facts" or has_limits else "limits"
 
