@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import xlsxwriter
 from helpers import cells, last, read, refusal
 
 from geopipe.errors import Refusal
@@ -130,3 +131,37 @@ def test_geojson_points_place_the_rows(monkeypatch, after, east, named, crs):
     data, _ = read(json.dumps(system | {"features": features} | after), "a.geojson")
     x, y = (data.columns[name].values.tolist() for name in data.sampling.coordinates)
     assert (x, y, data.sampling.crs) == ([east, east], [51, 52], crs)
+
+
+@pytest.mark.parametrize("member", ["./a.csv", "data//a.csv"])
+def test_a_member_is_found_however_its_path_was_stored(member):
+    assert cells(zipped({member: "depth,toc\n1,2.5\n2,3.5"}), "a.zip") == TABLE
+
+
+def test_damage_inside_a_file_is_refused():
+    database = sqlite3.connect(":memory:")
+    pd.DataFrame(TABLE).to_sql("cores", database)
+    whole = zipped({"a.csv": "x\n1\n"})
+    for content in (
+        database.serialize().replace(b"toc", b"t\xffc"),
+        pd.DataFrame(TABLE).to_parquet().replace(b"toc", b"t\xffc"),
+        whole[:-6] + b"\xff\xff\0\0" + whole[-2:],  # where its directory starts
+    ):
+        with pytest.raises(Refusal, match="cannot be"):
+            read(content, "a")
+    database.close()
+
+
+def test_one_line_cannot_be_given_two_roles():
+    with pytest.raises(Refusal, match="both the names and the units"):
+        read("depth,toc\n1,2.5\n2,3.5", header=1, units=1)
+
+
+def test_a_stray_cell_in_a_sheets_far_corner_is_named_as_the_cause():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["depth", 1, 2])
+        sheet.write("XFD1048576", 1)
+    with pytest.raises(Refusal, match="Delete stray cells"):
+        read(content.getvalue(), "a.xlsx")

@@ -89,7 +89,7 @@ def opened(name: str, content: bytes, layer: str | None) -> tuple[Format, bytes,
             return format_of(name, content), content, layer
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return _member(archive, content, layer)
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError) as error:
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, ValueError) as error:
         raise Refusal(f"It cannot be unpacked ({error}). Fetch it again, or unpack it yourself.") from None
 
 
@@ -97,13 +97,23 @@ def _within_limit(stream: IO[bytes]) -> bytes:
     unpacked = io.BytesIO()
     while unpacked.write(stream.read(1 << 24)):
         if unpacked.tell() > MOST_UNPACKED:
-            raise Refusal(f"Unpacked, it is over {MOST_UNPACKED // 10**9} GB. Unpack it yourself, to read it anyway.")
+            raise _too_large()
     return unpacked.getvalue()
 
 
+def _too_large() -> Refusal:
+    return Refusal(f"Unpacked, it is over {MOST_UNPACKED // 10**9} GB. Unpack it yourself, to read it anyway.")
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.file_size > MOST_UNPACKED:
+        raise _too_large()
+    return _within_limit(archive.open(member))
+
+
 def _member(archive: zipfile.ZipFile, content: bytes, layer: str | None) -> tuple[Format, bytes, str | None]:
-    paths = [PurePosixPath(i.filename) for i in archive.infolist() if not i.is_dir()]
-    paths = [path for path in paths if not any(part.startswith((".", "__MACOSX")) for part in path.parts)]
+    members = {PurePosixPath(i.filename): i for i in archive.infolist() if i.filename and not i.is_dir()}
+    paths = [path for path in members if not any(part.startswith((".", "__MACOSX")) for part in path.parts)]
     if {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"} & set(archive.namelist()):
         return "excel", content, layer
     if "word/document.xml" in archive.namelist():
@@ -115,8 +125,8 @@ def _member(archive: zipfile.ZipFile, content: bytes, layer: str | None) -> tupl
     short = [path for path in tables if layer in (path.name, path.stem)]
     path = short[0] if len(short) == 1 else PurePosixPath(chosen(list(map(str, tables)), layer, "files"))
     if path not in shapes:
-        content = _within_limit(archive.open(str(path)))
+        content = _unpacked(archive, members[path])
         return format_of(path.name, content), content, None
     parts = {p.suffix.lower(): p for p in paths if p.with_suffix("") == path.with_suffix("")}
-    held = {suffix: _within_limit(archive.open(str(parts[suffix]))) for suffix in SHAPEFILE_PARTS if suffix in parts}
+    held = {suffix: _unpacked(archive, members[parts[suffix]]) for suffix in SHAPEFILE_PARTS if suffix in parts}
     return "shapefile", bundled(held), None

@@ -41,7 +41,7 @@ def from_sqlite(content: bytes, layer: str | None, reading: Reading) -> RawTable
             cursor = database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
             columns = dict(zip((field[0] for field in cursor.description), zip(*cursor, strict=True), strict=False))
             geometry, crs = _geometry_of(database, name) if "gpkg_geometry_columns" in tables else (None, None)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeError) as error:
         raise Refusal(f"It cannot be read as an SQLite database: {error}.") from None
     if not columns:
         raise Refusal("There are no rows of data.")

@@ -43,5 +43,5 @@ def _raw(column: pd.Series) -> Raw:
 def from_parquet(content: bytes) -> RawTable:
     try:
         return from_frame(pd.read_parquet(io.BytesIO(content)))
-    except (pyarrow.ArrowException, OSError) as error:
+    except (pyarrow.ArrowException, OSError, ValueError, TypeError, LookupError) as error:  # pandas' own notes too
         raise Refusal(f"It cannot be read as Parquet: {error}") from None

@@ -48,7 +48,7 @@ def outline(content: bytes) -> RawTable:
     try:
         whole = json.loads(content)
         lines = list(_lines(whole))
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise Refusal("It is not valid GeoJSON. Save the outline in that format from a GIS.") from None
     if not lines:
         raise Refusal("It holds no GeoJSON line or polygon.")

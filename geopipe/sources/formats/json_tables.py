@@ -124,7 +124,7 @@ def _table(value: Any, names: list[str] | None, path: str) -> RawTable:
         value = inner[0] if inner else [value]
     if isinstance(value, list) and value and all(type(row) is list for row in value):
         return _of_rows(value, names)
-    if not _is_records(value):
+    if value != [] and not _is_records(value):
         raise Refusal(WRONG_SHAPE)
     return _of_records([value])
 

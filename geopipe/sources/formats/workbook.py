@@ -17,6 +17,7 @@ from geopipe.sources.layout.grid import CellGrid
 from geopipe.sources.reading import Reading, SetAside
 
 MOST_CELLS = 60_000_000
+TOO_WIDE = f"A sheet may span {MOST_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
 
 
 def _is_ods(content: bytes) -> bool:
@@ -34,6 +35,8 @@ def _sheets(content: bytes, wanted: str | None) -> list[CalamineSheet]:
             raise Refusal(f"There is no sheet '{wanted}'. {suggest(wanted, names, 'The sheets are')}", "sheet")
         return [load(found)]
     except CalamineError as error:
+        if "Cell limit" in str(error):  # the library's own, which is higher
+            raise Refusal(TOO_WIDE) from None
         raise Refusal(
             f"It cannot be read as a workbook ({error}). If it is delimited text, set `format: text`; otherwise open "
             "it in Excel and save it as xlsx."
@@ -62,9 +65,7 @@ def read(content: bytes, wanted: str | None, reading: Reading) -> CellGrid:
     if not sheets or not (end := sheets[0].end):
         raise Refusal("There are no rows of data.")
     if (end[0] + 1) * (end[1] + 1) > MOST_CELLS:
-        raise Refusal(
-            f"A sheet may span {MOST_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
-        )
+        raise Refusal(TOO_WIDE)
     reading.how = f"sheet '{sheets[0].name}'"
     rows = sheets[0].to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     if _is_ods(content):
