@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import signal
+from scipy import signal, stats
 
+from geopipe.stats.dependence.solvers import Serial
 from geopipe.stats.series import background, change, cycles, lags, lattice, noise, trials
 from geopipe.stats.series.lowess import lowess
 from geopipe.stats.series.spectra import Spectra, slepian_tapers
@@ -66,7 +67,8 @@ def test_lomb_scargle_agrees_with_scipy(rounded):
     assert spectra.of(values[None])[0, :-1] == approx(expected, rel=0.04, abs=0.01)
 
 
-def test_expected_spectrum_and_simulated_noise_agree_with_the_whole_covariance_matrix():
+@pytest.mark.parametrize("matrix_cells", [0, 100])
+def test_expected_spectrum_and_simulated_noise_agree_with_the_whole_covariance_matrix(monkeypatch, matrix_cells):
     positions = np.arange(60.0)
     spectra = Spectra(positions, True)
     lag = np.minimum(np.arange(spectra.size), spectra.size - np.arange(spectra.size))
@@ -74,8 +76,31 @@ def test_expected_spectrum_and_simulated_noise_agree_with_the_whole_covariance_m
     matrix = covariance(positions, 20, 0.7)
     mixture, shapes = np.array([0.3, 0.7]), spectra.expected(kinds)
     assert mixture @ shapes == approx(spectra.of(np.linalg.cholesky(matrix).T).sum(axis=0))
-    rows = background.Background(spectra, kinds, shapes).simulate(mixture, 10_000, np.random.default_rng(2))
+    monkeypatch.setattr(background, "MATRIX_CELLS", matrix_cells)
+    noises = background.Background(spectra, (lambda apart: np.exp(-apart / 20),), shapes)
+    rows = noises.simulator(mixture)(10_000, np.random.default_rng(2))
     assert np.cov(rows.T) == approx(matrix, abs=0.06)
+
+
+@pytest.mark.parametrize("even", [True, False])
+def test_expected_spectrum_of_a_short_memory_agrees_with_the_whole_covariance_matrix(even):
+    positions = np.arange(900.0) if even else np.unique(uneven(1100, np.random.default_rng(2)).round())
+    spectra = Spectra(positions, True)
+    lag = np.minimum(np.arange(spectra.size), spectra.size - np.arange(spectra.size))
+    whole = spectra.of(np.linalg.cholesky(covariance(positions, 1)).T).sum(axis=0)
+    assert spectra.expected([np.exp(-lag)])[0, :-1] == approx(whole[:-1], rel=0.03)
+
+
+def test_red_noise_is_coloured_by_the_cholesky_factor_of_its_covariance():
+    positions = uneven(30, np.random.default_rng(2))
+    solver = Serial(slice(None), np.exp(-np.diff(positions) / 4), 0.7, np.full(30, 0.3))
+    assert solver.colour(np.eye(30)) == approx(np.linalg.cholesky(covariance(positions, 4, 0.7)))
+
+
+def test_normal_draws_are_normal_and_independent():
+    rows = noise.normals(3, 99_999, np.random.default_rng(2))
+    assert stats.kstest(rows.ravel(), "norm").pvalue > 0.01
+    assert np.corrcoef([*rows, *rows**2]) == approx(np.eye(6), abs=0.015)
 
 
 def test_the_best_step_agrees_with_generalised_least_squares_on_the_whole_matrix():

@@ -158,6 +158,7 @@ def test_a_lag_at_the_end_of_those_tried_is_doubted():
         ({}, SPECTRUM | {"periods": [41_000]}, "but not 41000"),
         ({}, SPECTRUM | {"periods": ["41 ka"]}, "without its unit"),
         ({}, CHANGE | {"alpha": 1e-6}, "at least 0.0001"),
+        ({}, SPECTRUM | {"alpha": 1e-4, "periods": list(range(4, 16))}, "too many simulations"),
         ({"t": np.append(T[:60], 2 * T[60:] - 60)}, LAGS, "`step: 2`"),
         ({}, LAGS | {"max_lag": 60}, "half the record"),
         ({}, SMOOTH | {"span": 0.02}, "at least 0.042"),

@@ -53,30 +53,6 @@ class Covariance:
             noise + self.shared([term.separation(first, second) for term in self.terms]) if self.terms else noise
         )
 
-    def simulate(self, n: int, count: int, rng: np.random.Generator) -> Array:
-        """`count` columns of normal errors with this covariance. Time is linear in the rows, except on a map."""
-        errors = np.sqrt(self.noise) * rng.normal(size=(n, count))
-        for term, variance, reach in zip(self.terms, self.variances, self.ranges, strict=True):
-            errors += np.sqrt(variance) * _simulated(term, reach, n, count, rng)
-        return np.asarray(errors)
-
-
-def _simulated(term: Term, reach: float, n: int, count: int, rng: np.random.Generator) -> Array:
-    if isinstance(term, Units):
-        effects = rng.normal(size=(term.count, count))[term.codes]
-        return np.asarray(effects if term.weights is None else effects * term.weights[:, None])
-    white = rng.normal(size=(n, count))
-    if not _is_serial(term):
-        rows = np.arange(n)
-        return np.asarray(
-            np.linalg.cholesky(Covariance((term,), (1,), (reach,), 1e-9).between(rows[:, None], rows)) @ white
-        )
-    memory = term.correlation(term.gaps, reach)
-    white[1:] *= np.sqrt(1 - memory**2)[:, None]
-    found = np.empty_like(white)
-    found[term.path] = solvers.remembering(memory, white)
-    return found
-
 
 def _is_serial(term: Decay) -> bool:
     return term.places.shape[1] == 1 and not term.smoothness

@@ -83,6 +83,13 @@ class Serial:
             column[:-1] -= (column[1:].T * self.memory).T
         return self._in_table_order(rows)
 
+    def colour(self, white: Array) -> Array:
+        """Turns columns of independent values, each of variance 1, into columns with this covariance."""
+        pivots, beside = self._factors
+        surprises = white * np.sqrt(pivots)[:, None]
+        surprises[1:] += beside[:, None] * surprises[:-1]
+        return self._in_table_order(remembering(self.memory, surprises))
+
     def times(self, matrix: Array) -> Array:
         rows = matrix[self.path]
         before, after = (remembering(self.memory, rows, backwards) for backwards in (False, True))

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from geopipe.stats import Array
-from geopipe.stats.dependence import reml
 from geopipe.stats.dependence.solvers import Solver
-from geopipe.stats.dependence.terms import Decay
 from geopipe.stats.ecology.zonation import coniss
 from geopipe.stats.ordination.components import principal_components
+from geopipe.stats.series import noise
+from geopipe.stats.series.bins import block_means
 from geopipe.stats.series.evening import evened
 from geopipe.stats.threads import one_thread
 
@@ -44,33 +44,24 @@ class Trial:
 def against_noise(rows: Array, depths: Array, k: int, rng: np.random.Generator) -> Trial | None:
     """`rows` are sorted by `depths`. None if they are too few to fit the noise beside k zones."""
     spare, k = len(rows) - k, min(k, MOST_ZONES)
-    rows, depths = _in_blocks(rows, depths, max(MOST_ROWS, ROWS_PER_ZONE * k))
-    n, order = len(rows), Decay.of("order", [depths])
-    if spare < LEAST_SPARE_ROWS or not order.ranges or not np.ptp(rows, axis=0).any():
+    rows, depths = (block_means(each, max(MOST_ROWS, ROWS_PER_ZONE * k)) for each in (rows, depths))
+    if spare < LEAST_SPARE_ROWS or not noise.along(depths).ranges or not np.ptp(rows, axis=0).any():
         return None
     rows = evened(rows[:, np.ptp(rows, axis=0) > 0])
     # CONISS is the same in any rotation, and in this one the columns can be simulated one by one.
     axes = principal_components(rows)
     count = min(int(np.count_nonzero(axes.eigenvalues >= LEAST_COMPONENT * axes.eigenvalues[0])), MOST_COMPONENTS)
     scores = axes.scores(rows, count)
-    fits = [reml.fit([order], np.full((n, 1), n**-0.5), column) for column in scores.T]
-    solvers = [fit.plan.solver(fit.covariance) for fit in fits]
+    fits = [noise.RedNoise.fitted(depths, noise.trend_basis(depths, False), column) for column in scores.T]
+    solvers = [fit.solver for fit in fits]
     observed = _sharpness(scores, k, solvers)
     runs = as_sharp = 0
     while runs < RUNS and as_sharp <= MOST_AS_SHARP:
         size = min(BATCH, RUNS - runs)
-        records = np.stack([fit.covariance.simulate(n, size, rng).T for fit in fits], axis=-1)
+        records = np.stack([fit.simulate(size, rng) for fit in fits], axis=-1)
         as_sharp += sum(_sharpness(record, k, solvers) >= observed for record in records)
         runs += size
     return Trial(runs, as_sharp)
-
-
-def _in_blocks(rows: Array, depths: Array, most: int) -> tuple[Array, Array]:
-    if len(rows) <= most:
-        return rows, depths
-    edges = np.linspace(0, len(rows), most + 1).astype(int)
-    sizes = np.diff(edges)
-    return np.add.reduceat(rows, edges[:-1]) / sizes[:, None], np.add.reduceat(depths, edges[:-1]) / sizes
 
 
 def _sharpness(rows: Array, k: int, solvers: Sequence[Solver]) -> float:

@@ -8,17 +8,20 @@ quick enough to be repeated on every simulated series.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import scipy  # which loads `fft` only once it is used
 from scipy import special
 
 from geopipe.stats import Array
+from geopipe.stats.dependence import shapes
 from geopipe.stats.dependence.terms import Decay
 from geopipe.stats.series import noise
 from geopipe.stats.series.spectra import Spectra
+from geopipe.stats.series.trials import Simulator
 
 # Between one memory's length and the next, by smoothness. A steep spectrum is poorly matched by its neighbours.
 RANGE_RATIOS = {0: 2.5, 2: 2.5, 3: 1.3}
@@ -26,6 +29,7 @@ MOST_RANGES = 18
 LONGEST_SMOOTH = 1 / 6  # of the record; a longer smooth memory cannot be simulated round a circle
 BANDS = 48
 ROUNDS, UPDATES = 6, 16
+MATRIX_CELLS = 40  # for each point of the circle, up to which a whole covariance matrix simulates faster
 PEAK_CHANCE = 0.2  # power that noise reaches more seldom is cut down to that level for the fit
 SMOOTH_GAIN, DIFFUSED_GAIN = 6.0, 4.0  # of deviance, for smooth memories to join in, and then to be smoother still
 
@@ -34,59 +38,74 @@ class _Diffused(Decay):
     """The limit of Matérn's memories, smoother than any of them, as diffusion leaves."""
 
     def correlation(self, separation: Array, reach: float) -> Array:
-        return np.asarray(np.exp(-np.minimum((separation / reach) ** 2, 60)))
+        return shapes.gaussian(separation, reach)
+
+
+Memory = Callable[[Array], Array]  # the correlation at each of these distances
+
+
+def _round_circle(spectra: Spectra, memory: Memory) -> Array:
+    """The correlation at every lag round a circle of the lattice's points."""
+    half = memory(spectra.lattice.step * np.arange(spectra.size // 2 + 1.0))
+    return np.concatenate([half, half[-2:0:-1]])
 
 
 @dataclass(frozen=True)
 class Background:
-    """The kinds of noise that may be mixed, white noise first. A mixture is a row of their variances."""
+    """The kinds of noise that may be mixed. A mixture is a row of their variances, that of white noise first."""
 
     spectra: Spectra
-    covariances: Array  # of each kind, at every lag round a circle of the lattice's points
-    shapes: Array  # the spectrum of each kind
+    memories: tuple[Memory, ...]
+    shapes: Array  # the spectrum of white noise, and then of each memory
 
     @staticmethod
     def white(spectra: Spectra) -> Background:
-        at_no_lag = np.eye(1, spectra.size)
-        return Background(spectra, at_no_lag, spectra.expected(at_no_lag))
+        return Background(spectra, (), spectra.expected(np.eye(1, spectra.size)))
 
     def with_memories(self, term: Decay) -> Background:
-        size = self.spectra.size
         assert term.ranges
         shortest, longest = term.ranges
         if term.smoothness:
             shortest, longest = 2 * shortest, max(2 * shortest, LONGEST_SMOOTH * self.spectra.length)
         count = 1 + math.ceil(math.log(longest / shortest, RANGE_RATIOS[term.smoothness]))
         reaches = np.geomspace(shortest, longest, count)[:MOST_RANGES]
-        lags = self.spectra.lattice.step * np.minimum(np.arange(size), size - np.arange(size))
-        added = np.array([term.correlation(lags, reach) for reach in reaches])
-        shapes = np.maximum(self.spectra.expected(added), 1e-12)
-        return Background(self.spectra, np.vstack([self.covariances, added]), np.vstack([self.shapes, shapes]))
+        memories = [partial(term.correlation, reach=reach) for reach in reaches]
+        added = np.maximum(self.spectra.expected(_round_circle(self.spectra, memory) for memory in memories), 1e-12)
+        return Background(self.spectra, (*self.memories, *memories), np.vstack([self.shapes, added]))
 
     @cached_property
-    def _bands(self) -> tuple[Array, Array]:
-        """Where each band of frequencies starts, and how many it has. They widen as the shapes flatten."""
+    def _bands(self) -> tuple[Array, Array, Array]:
+        """Where each band of frequencies starts, and each shape's sum and mean there. They widen as shapes flatten."""
         count = self.shapes.shape[1]
         edges = np.unique((np.geomspace(4, count + 4, BANDS + 1) - 4).round().astype(int))
-        return edges[:-1], np.diff(edges)
+        totals = np.add.reduceat(self.shapes, edges[:-1], axis=1)
+        return edges[:-1], totals, totals / np.diff(edges)
 
-    def _without_peaks(self, power: Array, under: Array) -> Array:
-        """Cut down to a ceiling over the noise, and scaled up by what that takes from noise itself."""
-        tapers = len(self.spectra.tapers)
-        ceiling = self.spectra.ratio_with_chance(PEAK_CHANCE)
-        kept = special.gammainc(tapers + 1, tapers * ceiling) + ceiling * PEAK_CHANCE
-        return np.asarray(np.minimum(power, ceiling * under) / kept)
+    @cached_property
+    def _single_shapes(self) -> Array:
+        return self.shapes.astype(np.float32)
+
+    def _mixed(self, mixtures: Array, like: Array) -> Array:
+        """The spectrum of each mixture, in the precision of `like`."""
+        if like.dtype != np.float32:
+            return np.asarray(mixtures @ self.shapes)
+        return np.asarray(np.maximum(mixtures, 1e-20).astype(np.float32) @ self._single_shapes)  # underflow is slow
+
+    @cached_property
+    def _ceiling(self) -> tuple[float, float]:
+        """The multiple of the noise that peaks are cut down to, and the share of noise's own power that is kept."""
+        tapers, ceiling = len(self.spectra.tapers), self.spectra.ratio_with_chance(PEAK_CHANCE)
+        return ceiling, float(special.gammainc(tapers + 1, tapers * ceiling)) + ceiling * PEAK_CHANCE
 
     def fit(self, power: Array) -> Array:
         """A mixture for each spectrum, by the multiplicative updates that keep every variance positive."""
-        starts, widths = self._bands
-        totals = np.add.reduceat(self.shapes, starts, axis=1)
-        means = totals / widths
-        sums = np.add.reduceat(power, starts, axis=1)
+        (starts, totals, means), (ceiling, kept) = self._bands, self._ceiling
+        sums = np.add.reduceat(power, starts, axis=1).astype(float)
         mixtures = 1 / (1 / sums @ totals.T)
         for turn in range(ROUNDS):
             if turn:
-                sums = np.add.reduceat(self._without_peaks(power, mixtures @ self.shapes), starts, axis=1)
+                cut = self._mixed(ceiling * mixtures, power)
+                sums = np.add.reduceat(np.minimum(power, cut, out=cut), starts, axis=1).astype(float) / kept
             for _ in range(UPDATES):
                 inverse = 1 / (mixtures @ means)
                 mixtures *= (sums * inverse**2) @ means.T / (inverse @ totals.T)
@@ -94,24 +113,39 @@ class Background:
 
     def under(self, power: Array) -> Array:
         """The noise that is fitted to each spectrum."""
-        return np.asarray(self.fit(power) @ self.shapes)
+        return self._mixed(self.fit(power), power)
 
     def gain_over(self, plainer: Background, power: Array) -> float:
         """By how much these kinds of noise lower the deviance of one spectrum, its peaks aside."""
         own, other = self.under(power[None]), plainer.under(power[None])
-        rest = self._without_peaks(power, own)
+        ceiling, kept = self._ceiling
+        rest = np.minimum(power, ceiling * own) / kept
         richer, poorer = (np.mean(np.log(fit) + rest / fit) for fit in (own, other))
         return len(self.spectra.basis) * float(poorer - richer)
 
-    def simulate(self, mixture: Array, count: int, rng: np.random.Generator) -> Array:
-        """Rows of normal noise at the series' positions, by circulant embedding. Each transform gives two."""
+    def simulator(self, mixture: Array) -> Simulator:
+        """Of normal noise at the series' positions, in single precision."""
         points, size = self.spectra.lattice.points, self.spectra.size
-        rows = math.sqrt(mixture[0]) * rng.normal(size=(count, len(points)))
-        variances = np.maximum(scipy.fft.fft(mixture[1:] @ self.covariances[1:]).real, 0) / size
-        waves = rng.standard_normal(((count + 1) // 2, 2 * size), np.float32).view(np.complex64)
-        waves *= np.sqrt(variances, dtype=np.float32)
-        pairs = scipy.fft.fft(waves, overwrite_x=True)[:, points]
-        return np.asarray(rows + np.vstack([pairs.real, pairs.imag])[:count])
+        covariance = np.zeros(size)
+        for variance, memory in zip(mixture[1:], self.memories, strict=True):
+            covariance += variance * _round_circle(self.spectra, memory)
+        variances = np.maximum(scipy.fft.fft(covariance).real, 0) / size
+        if len(points) ** 2 <= MATRIX_CELLS * size:
+            matrix = scipy.fft.fft(variances).real[np.abs(points[:, None] - points)]
+            matrix[np.diag_indices_from(matrix)] += max(mixture[0], 1e-10 * matrix[0, 0])
+            root = np.linalg.cholesky(matrix).T
+            root = np.where(np.abs(root) > 1e-20, root, 0).astype(np.float32)  # underflow is slow
+            return lambda count, rng: noise.normals(count, len(points), rng) @ root
+        sizes, white = np.sqrt(variances, dtype=np.float32), math.sqrt(mixture[0])
+
+        def by_transform(count: int, rng: np.random.Generator) -> Array:
+            """By circulant embedding. Each transform gives two series."""
+            waves = noise.normals((count + 1) // 2, 2 * size, rng).view(np.complex64)
+            waves *= sizes
+            pairs = scipy.fft.fft(waves, overwrite_x=True).take(points, axis=1)
+            return np.vstack([pairs.real, pairs.imag])[:count] + white * noise.normals(count, len(points), rng)
+
+        return by_transform
 
 
 def choose(spectra: Spectra, positions: Array, power: Array, independent: bool) -> Background:

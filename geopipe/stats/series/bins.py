@@ -1,4 +1,4 @@
-"""Which bin of a fixed width, or of the calendar, each position falls in."""
+"""Cuts a series into bins: of a fixed width, of the calendar, or of so many rows."""
 
 from __future__ import annotations
 
@@ -47,3 +47,11 @@ def filling(positions: Array) -> float:
             if np.count_nonzero(np.diff(own)) >= FILLED * (own[-1] - own[0]):
                 return float(step)
         power *= 10
+
+
+def block_means(values: Array, most: int) -> Array:
+    """The means of `most` runs of rows, as equal as can be; or the rows themselves, if they are no more."""
+    if len(values) <= most:
+        return values
+    edges = np.linspace(0, len(values), most + 1).astype(int)
+    return np.asarray((np.add.reduceat(values, edges[:-1]).T / np.diff(edges)).T)

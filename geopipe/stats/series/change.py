@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from geopipe.stats import Array, Undefined
 from geopipe.stats.dependence.solvers import Serial, remembering
 from geopipe.stats.probability.distributions import T
 from geopipe.stats.series import noise
+from geopipe.stats.series.bins import block_means
 from geopipe.stats.series.evening import evened
 from geopipe.stats.series.trials import Trials, p_value
 from geopipe.stats.threads import one_thread
@@ -39,10 +40,11 @@ class Change:
 def explained(rows: Array) -> Array:
     """For each row of the matrix and each number of values before a split, the sum of squares between the two sides."""
     n = rows.shape[1]
-    before = np.arange(n)
-    allowed = (before >= LEAST_SIDE) & (before <= n - LEAST_SIDE)
-    centred = rows - rows.mean(axis=1, keepdims=True)
-    return np.asarray((np.cumsum(centred, axis=1) - centred) ** 2 * allowed * n / np.maximum(before * (n - before), 1))
+    before = np.arange(LEAST_SIDE, n - LEAST_SIDE + 1, dtype=float)
+    sums = np.cumsum(rows - rows.mean(axis=1, keepdims=True), axis=1)[:, LEAST_SIDE - 1 : n - LEAST_SIDE]
+    squares = np.zeros(rows.shape)
+    np.multiply(sums * sums, n / (before * (n - before)), out=squares[:, LEAST_SIDE : n - LEAST_SIDE + 1])
+    return squares
 
 
 class _Noise(Serial):
@@ -116,10 +118,8 @@ def _ratios(kinds: list[_Noise], rows: Array, squares: Array) -> Array:
 
 
 def _in_blocks(values: Array) -> Array:
-    """Means of equal runs, the last with what is left over."""
-    size = math.ceil(len(values) / MOST_TESTED_ROWS)
-    edges = np.append(size * np.arange(len(values) // size), len(values))
-    return np.asarray(np.add.reduceat(values, edges[:-1]) / np.diff(edges))
+    """Blocks of one row beside blocks of two would differ in their noise, so all have about the same whole number."""
+    return block_means(values, len(values) // math.ceil(len(values) / MOST_TESTED_ROWS))
 
 
 def _standardised(values: Array) -> Array:
@@ -138,11 +138,11 @@ def find(positions: Array, values: Array, alpha: float, independent: bool, trial
     if not np.ptp(means):
         raise Undefined("The values only alternate, so every stretch of the series has the same mean.")
     n, kinds, tested = len(places), _kinds(places, independent), _standardised(evened(means[:, None])[:, 0])
-    covariance = noise.fitted(places, noise.trend_basis(places, False), tested, independent)
+    red = noise.RedNoise.fitted(places, noise.trend_basis(places, False), tested, independent)
     sizes = noise.envelope(places, tested)
 
     def simulated(count: int) -> Array:
-        rows = sizes * covariance.simulate(n, count, trials.rng).T
+        rows = sizes * red.simulate(count, trials.rng)
         squares, shuffled = explained(rows), trials.rng.permuted(np.tile(tested, (count, 1)), axis=1)
         shares = squares.max(axis=1) / (n * rows.var(axis=1))
         return np.column_stack([_ratios(kinds, rows, squares), explained(shuffled).max(axis=1), shares])
@@ -158,7 +158,7 @@ def find(positions: Array, values: Array, alpha: float, independent: bool, trial
         len(ratios),
         float(np.mean(shares > t**2 / (t**2 + n - 2))),
         _beats(kinds, *map(_standardised, (means, step, places))),
-        *_intervals(positions, values, split, alpha, independent, trials),
+        *_intervals(positions, values, split, alpha, independent, replace(trials, finest=alpha)),
     )
 
 
@@ -178,12 +178,12 @@ def _intervals(
     basis = np.linalg.qr(np.column_stack([np.ones(n), is_after]))[0]
     if (values - size * is_after).std() <= 1e-9 * abs(size):
         return (split, split), (size, size)
-    covariance = noise.fitted(positions, basis, values, independent)
+    red = noise.RedNoise.fitted(positions, basis, values, independent)
     sizes = noise.envelope(positions, values - size * is_after)
     contrast = np.where(is_after, 1 / (n - split), -1 / split)
 
     def errors(count: int) -> Array:
-        rows = sizes * covariance.simulate(n, count, trials.rng).T
+        rows = sizes * red.simulate(count, trials.rng)
         return np.column_stack([explained(rows + size * is_after).argmax(axis=1) - split, rows @ contrast])
 
     shift, error = np.quantile(np.abs(trials.run(errors, np.inf, 30 * n)), 1 - alpha, axis=0, method="higher")

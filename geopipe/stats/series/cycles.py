@@ -89,13 +89,14 @@ class Search:
     def null(self, places: Sequence[int], trials: Trials) -> Null:
         """`places` are those of the named periods among the frequencies."""
         mixture = self.kinds.fit(self.power[None])[0]
-        sizes, troughs = envelope(self.positions, self.sinusoids.values), []
+        simulate, troughs = self.kinds.simulator(mixture), []
+        sizes = envelope(self.positions, self.sinusoids.values).astype(np.float32)
 
         def highest_and_named(ratios: Array) -> Array:
             return np.column_stack([ratios.max(axis=1), ratios[:, places]])
 
         def simulated(count: int) -> Array:
-            powers = self.spectra.of(sizes * self.kinds.simulate(mixture, count, trials.rng), simulated=True)
+            powers = self.spectra.of(sizes * simulate(count, trials.rng), simulated=True)
             ratios = powers / self.kinds.under(powers)
             troughs.append(_troughs(ratios))
             return highest_and_named(ratios)

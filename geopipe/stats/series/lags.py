@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,14 +16,14 @@ from geopipe.stats.series.cycles import Search
 from geopipe.stats.series.evening import evened
 from geopipe.stats.series.lattice import Lattice
 from geopipe.stats.series.spectra import Spectra
-from geopipe.stats.series.trials import Trials, p_value, threshold
+from geopipe.stats.series.trials import Simulator, Trials, p_value, threshold
 from geopipe.stats.threads import one_thread
 
 CYCLE_CHANCE = 0.02  # that noise shows a peak as high somewhere
 MOST_CYCLES, LEAST_SHARE = 4, 0.005  # of the variance, for a cycle to bear on r
 LEAST_LEFT = 0.01  # of the standard deviation, for anomalies to be more than the error of the fit
 NEARLY = 0.9  # of the best |r|
-Imitator = Callable[[int, np.random.Generator], Array]  # gives that many rows
+TIE = 1e-6  # in r. Series of few different values often match exactly as well as the data do
 
 
 @dataclass(frozen=True)
@@ -76,32 +76,48 @@ class _Series:
 
     def without(self, cycles: Sequence[float]) -> _Series:
         basis, values = self._basis(False, cycles), np.full(self.lattice.length, np.nan)
-        values[self.lattice.points] = self.values - basis @ (basis.T @ self.values)
+        values[self.lattice.points] = noise.about(basis, self.values)
         return _Series(values)
 
-    def imitator(self, sloping: bool, cycles: Sequence[float], independent: bool) -> Imitator:
+    def imitator(self, sloping: bool, cycles: Sequence[float], independent: bool) -> Simulator:
         """Imitations keep any trend and cycles. What is left is dealt out in the order of red noise, skew and all."""
         basis = self._basis(sloping, cycles)
-        kept = basis @ (basis.T @ self.values)
-        residuals = np.sort(self.values - kept)
-        scores = evened((self.values - kept)[:, None])[:, 0]  # skew would hide some of the memory
-        covariance = noise.fitted(self.positions, basis, scores, independent)
-        sizes = noise.envelope(self.positions, scores)
+        rest = noise.about(basis, self.values)
+        scores = evened(rest[:, None])[:, 0]  # skew would hide some of the memory
+        red = noise.RedNoise.fitted(self.positions, basis, scores, independent)
+        sizes, ranked, kept, basis = (
+            each.astype(np.float32, order="F")
+            for each in (noise.envelope(self.positions, scores), np.sort(rest), self.values - rest, basis)
+        )
 
         def imitate(count: int, rng: np.random.Generator) -> Array:
-            rows = sizes * covariance.simulate(len(kept), count, rng).T
-            rows = rows - rows @ basis @ basis.T
-            np.put_along_axis(rows, rows.argsort(axis=1), residuals, axis=1)
-            return np.asarray(rows - rows @ basis @ basis.T + kept)
+            rows = noise.about(basis, np.multiply(red.simulate(count, rng), sizes, dtype=np.float32))
+            rows.reshape(-1, copy=False)[_ranking(rows)] = ranked
+            return np.asarray(noise.about(basis, rows) + kept)
 
         return imitate
+
+
+def _ranking(rows: Array) -> Array:
+    """For each row of a matrix in single precision, the flat places of its values from the least up.
+
+    In double precision each value has room for its place in its last bits, and a plain sort is faster than `argsort`.
+    """
+    keys = rows.astype(float)
+    places = keys.view(np.int64)
+    places |= np.arange(rows.size).reshape(rows.shape)
+    keys.sort(axis=1)
+    places &= 2**29 - 1
+    return places
 
 
 def _shared_cycles(first: _Series, second: _Series) -> list[float]:
     """The frequencies at which both have a clear peak, the clearest first."""
     search, found = first.search, list[float]()
     frequencies = search.spectra.frequencies
-    both = np.minimum(first.prominence(frequencies), second.prominence(frequencies))
+    both = first.prominence(frequencies)
+    if both.max() > 1:  # else the second's spectrum need not be fitted
+        both = np.minimum(both, second.prominence(frequencies))
     while both.max() > 1 and len(found) < MOST_CYCLES:
         frequency = search.sinusoids.best(frequencies[search.spectra.near(frequencies[both.argmax()])], found)
         if search.sinusoids.size(frequency, found)[1] < LEAST_SHARE:
@@ -141,7 +157,8 @@ def _tested(
     divisors = np.where(pairs + np.abs(lags) >= pairs.max() / 2, pairs + np.abs(lags), np.inf)
 
     def correlations(rows: list[Array]) -> Array:
-        return np.asarray(products([own / own.std(axis=1, keepdims=True) for own in rows]) / divisors)
+        ours, theirs = (own.std(axis=1, keepdims=True) for own in rows)
+        return np.asarray(products(rows) / (divisors * ours * theirs))
 
     # A trend may be real, or a slow swing of the noise. The series are imitated both ways, and the larger p stands.
     ways = [[one.imitator(False, [], independent) for one in pair]]
@@ -153,7 +170,7 @@ def _tested(
         return np.column_stack([np.abs(r).max(axis=1) for r in each])
 
     r = correlations([one.values[None] for one in pair])[0]
-    highest = float(np.abs(r).max())
+    highest = float(np.abs(r).max()) - TIE
     nulls = trials.run(simulated, highest, 8 * size).T
     pointwise = float(special.ndtri(1 - alpha / 2) / np.sqrt(pairs.max()))
     return Lags(

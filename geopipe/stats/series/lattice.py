@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,14 +23,18 @@ class Lattice:
     def length(self) -> int:
         return int(self.points[-1]) + 1
 
+    @cached_property
+    def _is_full(self) -> bool:
+        return np.array_equal(self.points, np.arange(self.length))
+
     def spread(self, rows: Array, size: int) -> Array:
         """Each row of the matrix laid on `size` points: zero between its values, and the sum of any that share one."""
         laid = np.zeros((len(rows), size), rows.dtype)
-        firsts = np.flatnonzero(np.diff(self.points, prepend=-1))
-        if len(firsts) == self.length == len(self.points):
+        if self._is_full:
             laid[:, : self.length] = rows
-        else:
-            laid[:, self.points[firsts]] = rows if len(firsts) == rows.shape[1] else np.add.reduceat(rows, firsts, 1)
+            return laid
+        for own, values in zip(laid, rows, strict=True):
+            np.add.at(own, self.points, values)
         return laid
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from geopipe.stats import Array, Undefined
+from geopipe.stats.series.noise import about
 
 
 class Sinusoids:
@@ -15,20 +16,20 @@ class Sinusoids:
     def __init__(self, positions: Array, values: Array, basis: Array) -> None:
         self.angles, self.basis = 2 * np.pi * (positions - positions.mean()), basis
         centred = values - values.mean()
-        residuals = centred - basis @ (basis.T @ centred)
+        residuals = about(basis, centred)
         self.scale = float(residuals.std())
         if self.scale <= 1e-9 * centred.std():
             raise Undefined("The values lie on a straight line, so nothing is left that could hold a cycle.")
         self.values = residuals / self.scale
 
     def _waves(self, frequencies: Sequence[float]) -> Array:
-        angles = np.outer(self.angles, frequencies)
-        waves = np.hstack([np.cos(angles), np.sin(angles)])
-        return np.asarray(waves - self.basis @ (self.basis.T @ waves))
+        """A row for each cosine and sine."""
+        angles = np.outer(frequencies, self.angles)
+        return about(self.basis, np.vstack([np.cos(angles), np.sin(angles)]))
 
     def _fit(self, values: Array, frequencies: Sequence[float]) -> Array:
         waves = self._waves(frequencies)
-        return np.asarray(waves @ np.linalg.lstsq(waves.T @ waves, waves.T @ values, rcond=1e-9)[0])
+        return np.asarray(np.linalg.lstsq(waves @ waves.T, waves @ values, rcond=1e-9)[0] @ waves)
 
     def without(self, frequencies: Sequence[float]) -> Array:
         return np.asarray(self.values - self._fit(self.values, frequencies)) if frequencies else self.values

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 import scipy  # which loads `linalg` and `fft` only once they are used
 from scipy import special
 
 from geopipe.stats import Array, Undefined
 from geopipe.stats.series import lattice
-from geopipe.stats.series.noise import trend_basis
+from geopipe.stats.series.noise import about, trend_basis
 
 TAPERS, HALF_BAND = 3, 2  # more tapers cost power against a narrow peak
 LEAST_CYCLES = 2  # in the record, of the longest period
@@ -18,6 +20,7 @@ MOST_PADDED = 20_000  # rows, for which the frequencies are set closer
 BARELY_REMOVED = 0.1  # the power of a smooth curve, over that of its residuals
 LEAKAGE = 0.5  # of a peak's power, one cycle per record away from it
 LEAST_ECHO, FULL_ECHO = 0.01, 0.9  # of a peak's power
+MANY_ROWS = 300  # noise that is worth so many independent rows loses to the mean and the trend what white noise does
 CHANCE_ECHO = 10  # over the number of rows: more than random spacing gives
 
 
@@ -53,7 +56,10 @@ class Spectra:
     def _keep(self, kept: slice) -> None:
         self._kept, places = kept, np.arange(kept.start, kept.stop)
         self.frequencies = places / (self.size * self.lattice.step)
-        self._imbalance = self._window[2 * places % self.size]  # between the sine and the cosine, at these rows
+        # Lomb's shift makes the cosine and the sine orthogonal at these rows, but leaves their sizes unequal.
+        imbalance = self._window[2 * places % self.size]
+        self._turns = np.exp(-0.5j * np.angle(imbalance))
+        self._squares = 1 + np.outer([1, -1], np.minimum(np.abs(imbalance), 1 - 1e-6))
 
     def _searched(self, gap: float) -> slice:
         """The places of the frequencies in a transform. They end where bunched rows would only repeat lower ones."""
@@ -82,18 +88,20 @@ class Spectra:
     def of(self, rows: Array, simulated: bool = False) -> Array:
         """A spectrum for each row of the matrix, about its own mean or trend.
 
-        `simulated` values belong at the lattice's points, and measured ones a little beside them.
+        `simulated` values belong at the lattice's points, and measured ones a little beside them. Single precision is
+        kept, since it halves the time.
         """
-        rows = rows - rows @ self.basis @ self.basis.T
+        rows = about(self.basis, rows)
+        tapers = self.tapers.astype(rows.dtype, copy=False)
         if self.is_even:
-            return np.asarray(sum(np.abs(self._transform(rows * taper)) ** 2 for taper in self.tapers) / TAPERS)
-        rows = rows * self.tapers
-        waves = self._transform(rows.astype(np.float32) if simulated else rows)  # which halves the time
+            return np.asarray(sum(np.abs(self._transform(rows * taper)) ** 2 for taper in tapers) / TAPERS)
+        rows *= tapers
+        waves = self._transform(rows)
         for power in () if simulated else (1, 2):  # of the series for the turn that each offset gives
             waves += (-2j * np.pi * self.frequencies) ** power / power * self._transform(rows * self._offsets**power)
-        turned = waves * np.exp(-0.5j * np.angle(self._imbalance))
-        size = np.minimum(np.abs(self._imbalance), 1 - 1e-6)
-        return np.asarray(turned.real**2 / (1 + size) + turned.imag**2 / (1 - size))
+        waves *= self._turns.astype(waves.dtype, copy=False)
+        cosines, sines = self._squares.astype(rows.dtype, copy=False)
+        return np.asarray(waves.real**2 / cosines + waves.imag**2 / sines)
 
     def ratio_with_chance(self, chance: float) -> float:
         """The multiple of its mean that the power of noise exceeds with this chance, at one frequency."""
@@ -116,7 +124,7 @@ class Spectra:
         reached = scipy.fft.irfft(strong * scipy.fft.rfft(peaks + np.roll(peaks[::-1], 1)))
         return np.asarray(reached[self._kept] > 0.5)
 
-    def expected(self, covariances: Array) -> Array:
+    def expected(self, covariances: Iterable[Array]) -> Array:
         """The mean spectrum of noise with each of these covariances, given at every lag round a circle of `size`.
 
         It allows for the leakage of the tapers or the gaps, and for what is lost with the mean and the trend.
@@ -124,14 +132,17 @@ class Spectra:
         windows = np.abs(scipy.fft.rfft(self.lattice.spread(self.tapers, self.size))) ** 2
         pairs = scipy.fft.irfft(windows.mean(axis=0))
         basis = scipy.fft.rfft(self.lattice.spread(self.basis.T, self.size))
-        tapered = [self._transform(self.basis.T * taper) for taper in self.tapers]
-        spectra = []
-        for covariance in covariances:
-            shared = scipy.fft.irfft(basis * scipy.fft.rfft(covariance))[:, self.lattice.points]
+        tapered = [self._transform(self.basis.T * taper).conj() for taper in self.tapers]
+        lost_from_white, spectra = (np.abs(tapered) ** 2).sum(axis=1).mean(axis=0), []
+
+        def lost(covariance: Array) -> Array:
+            shared = scipy.fft.irfft(basis * scipy.fft.rfft(covariance).real).take(self.lattice.points, axis=1)
             shared -= shared @ self.basis @ self.basis.T / 2
-            lost = sum(
-                (self._transform(shared * taper) * own.conj()).real.sum(axis=0)
-                for taper, own in zip(self.tapers, tapered, strict=True)
-            )
-            spectra.append(scipy.fft.rfft(covariance * pairs)[self._kept].real - 2 * lost / len(self.tapers))
+            products = (self._transform(shared * taper) * own for taper, own in zip(self.tapers, tapered, strict=True))
+            return np.asarray(2 * sum(each.real.sum(axis=0) for each in products) / len(self.tapers))
+
+        for covariance in covariances:
+            whole = scipy.fft.rfft(covariance * pairs).real
+            is_short = whole[0] * MANY_ROWS < len(self.basis)
+            spectra.append(whole[self._kept] - (whole[0] * lost_from_white if is_short else lost(covariance)))
         return np.array(spectra)

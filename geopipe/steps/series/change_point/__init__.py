@@ -56,4 +56,4 @@ class ChangePoint(Step):
         from geopipe.steps.series.shared.record import Record
 
         record = Record.of(data, LEAST_ROWS)
-        return analyse(record, record.trials(self.by_names))
+        return analyse(record, record.trials(self))

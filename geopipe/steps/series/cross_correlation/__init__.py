@@ -67,4 +67,4 @@ class CrossCorrelation(Step):
         from geopipe.steps.series.shared.record import Record
 
         record = Record.of(data, LEAST_ROWS)
-        return analyse(record, self.max_lag, record.trials(self.by_names))
+        return analyse(record, self.max_lag, record.trials(self))

@@ -17,7 +17,7 @@ from geopipe.stats.dependence import reml
 from geopipe.stats.dependence.terms import Units, is_constant_within
 from geopipe.stats.series import noise
 from geopipe.stats.series.trials import Trials
-from geopipe.steps import Check, Inputs, Refusal
+from geopipe.steps import Check, Inputs, Refusal, Step
 from geopipe.steps.kit import dependence
 from geopipe.steps.kit.results import Allowance
 from geopipe.steps.kit.structure import SPREAD_THIN
@@ -25,6 +25,8 @@ from geopipe.steps.series.shared.ruler import Ruler
 
 RESIDUAL = "_residual"  # ends the name of the column that `smooth` adds beside its curve
 LEAST_ALPHA = 0.0001
+# A clear effect takes runs in proportion to the tests over alpha, each as long as the rows of all the levels.
+MOST_TESTS_OVER_ALPHA, MOST_WORK = 100_000, 1e9
 UNITS_GAIN = 10.0  # of deviance, for sampling units to differ beyond doubt
 
 
@@ -86,13 +88,21 @@ class Record:
             return ""
         return f"Rows at the same {self.ruler.order.title} were averaged, which left {len(self.positions):,} values."
 
-    def trials(self, by: Sequence[str], tests: int = 1) -> Trials:
+    def trials(self, step: Step, tests: int = 1) -> Trials:
         """With enough runs for p to pass alpha after adjustment for the levels of `by`, or for so many `tests`."""
         data = self.data
         if data.alpha < LEAST_ALPHA:
             raise Refusal(f"Its p comes from simulations, so `alpha` must be at least {LEAST_ALPHA}.", "alpha")
-        levels = math.prod(len(selectors.find(data.whole, name).as_labels().names) for name in by)
-        return Trials(data.rng, data.alpha / max(tests, min(levels, len(data.whole) // data.n + 1)), data.track)
+        counts = (len(selectors.find(data.whole, name).as_labels().names) for name in step.by_names)
+        levels = min(math.prod(counts), len(data.whole) // data.n + 1)
+        tests = max(tests, 1 if step.adjust == "none" else levels)
+        if tests / data.alpha > min(MOST_TESTS_OVER_ALPHA, MOST_WORK / (levels * len(self.positions))):
+            raise Refusal(
+                f"To pass an `alpha` of {wording.exact(data.alpha)} after adjustment for {wording.count(tests, 'test')}"
+                f", p would take too many simulations of these rows. Raise `alpha`, or run fewer rows, levels or "
+                "periods; with `by`, `adjust: none` needs no more than usual."
+            )
+        return Trials(data.rng, data.alpha / tests, data.track)
 
     def allowance(self, columns: Sequence[Column], shape: Array | None = None) -> Allowance:
         """Red noise allows for the order, but not for sampling units. `shape` is the effect, if not a trend."""
@@ -115,7 +125,7 @@ class Record:
         kept = ~np.isnan(values)
         order, basis = noise.along(self.positions[kept]), noise.trend_basis(shape[kept], True)
         units = units.take(np.unique(self.owners, return_index=True)[1][kept])
-        residuals = values[kept] - basis @ (basis.T @ values[kept])
+        residuals = noise.about(basis, values[kept])
         return reml.fit([units, order], basis, residuals).gain - reml.fit([order], basis, residuals).gain
 
     def curve_and_residuals(self, column: Column) -> tuple[Column, Column] | None:

@@ -77,4 +77,4 @@ class Spectrum(Step):
         from geopipe.steps.series.spectrum.analysis import analyse
 
         record, periods = Record.of(data, LEAST_ROWS), {text: float(text) for text in self.periods}
-        return analyse(record, self.detrend, periods, record.trials(self.by_names, len(periods)))
+        return analyse(record, self.detrend, periods, record.trials(self, len(periods)))
