@@ -103,6 +103,18 @@ def test_normal_draws_are_normal_and_independent():
     assert np.corrcoef([*rows, *rows**2]) == approx(np.eye(6), abs=0.015)
 
 
+def test_smooth_noise_is_known_on_uneven_rows_and_a_cycle_is_not_taken_for_it():
+    rng = np.random.default_rng(3)
+    positions = uneven(150, rng)
+    smooth = 0.98 * np.exp(-(((positions[:, None] - positions) / 4) ** 2)) + 0.02 * np.eye(150)
+    cyclic = 3 * np.sin(positions / 3) + red(positions, 2, rng, 0.9)
+    kinds = [
+        len(cycles.Search(Spectra(positions, True), positions, values, False).kinds.memories)
+        for values in (red(positions, 8, rng, 0.9), cyclic, np.linalg.cholesky(smooth) @ rng.normal(size=150))
+    ]
+    assert kinds[0] == kinds[1] < kinds[2]
+
+
 def test_the_best_step_agrees_with_generalised_least_squares_on_the_whole_matrix():
     rng = np.random.default_rng(3)
     positions = uneven(30, rng)

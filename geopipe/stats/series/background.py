@@ -17,9 +17,10 @@ import scipy  # which loads `fft` only once it is used
 from scipy import special
 
 from geopipe.stats import Array
-from geopipe.stats.dependence import shapes
+from geopipe.stats.dependence import reml, shapes
 from geopipe.stats.dependence.terms import Decay
 from geopipe.stats.series import noise
+from geopipe.stats.series.sinusoids import NOTHING_LEFT, Sinusoids
 from geopipe.stats.series.spectra import Spectra
 from geopipe.stats.series.trials import Simulator
 
@@ -32,6 +33,7 @@ ROUNDS, UPDATES = 6, 16
 MATRIX_CELLS = 40  # for each point of the circle, up to which a whole covariance matrix simulates faster
 PEAK_CHANCE = 0.2  # power that noise reaches more seldom is cut down to that level for the fit
 SMOOTH_GAIN, DIFFUSED_GAIN = 6.0, 4.0  # of deviance, for smooth memories to join in, and then to be smoother still
+STRETCH, ROWS_GAIN = 200, 2.0  # the uneven rows that are looked at for smoothness, and the deviance that shows it
 
 
 class _Diffused(Decay):
@@ -148,15 +150,36 @@ class Background:
         return by_transform
 
 
-def choose(spectra: Spectra, positions: Array, power: Array, independent: bool) -> Background:
-    """Smooth memories, such as mixing or interpolation leaves, are allowed only where the spectrum calls for them."""
+def choose(spectra: Spectra, sinusoids: Sinusoids, power: Array, independent: bool) -> Background:
+    """Smooth memories, such as mixing or interpolation leaves, are allowed only where the series calls for them."""
     white = Background.white(spectra)
     if independent:
         return white
-    chosen = rough = white.with_memories(noise.along(positions))
-    for term in (noise.along(positions, 2), _Diffused("order", positions[:, None], smoothness=3)):
+    positions = sinusoids.positions
+    rough = white.with_memories(noise.along(positions))
+    diffused = _Diffused("order", positions[:, None], smoothness=3)
+    if not spectra.is_even and _runs_smoothly(spectra, sinusoids, power / rough.under(power[None])[0]):
+        return rough.with_memories(diffused)
+    chosen = rough
+    for term, least_gain in ((noise.along(positions, 2), SMOOTH_GAIN), (diffused, DIFFUSED_GAIN)):
         smoother = rough.with_memories(term)
-        if smoother.gain_over(chosen, power) <= (SMOOTH_GAIN if chosen is rough else DIFFUSED_GAIN):
+        if smoother.gain_over(chosen, power) <= least_gain:
             break
         chosen = smoother
     return chosen
+
+
+def _runs_smoothly(spectra: Spectra, sinusoids: Sinusoids, ratios: Array) -> bool:
+    """Uneven rows leak power to all frequencies, which hides the steep fall of smooth noise. Close rows still show it.
+
+    The highest peak is fitted beside the noise, since a cycle is smooth too.
+    """
+    peak = sinusoids.best(spectra.frequencies[spectra.near(spectra.frequencies[ratios.argmax()])], [])
+    middle = slice(start := max(0, len(spectra.basis) - STRETCH) // 2, start + STRETCH)
+    positions = sinusoids.positions[middle]
+    basis = noise.trend_basis(positions, True, [peak])
+    rest = noise.about(basis, sinusoids.values[middle])
+    if rest.var() < NOTHING_LEFT:
+        return False
+    rough, smooth = (reml.fit([noise.along(positions, smoothness)], basis, rest).gain for smoothness in (0, 2))
+    return smooth > rough + ROWS_GAIN

@@ -10,13 +10,12 @@ import numpy as np
 from geopipe.stats import Array
 from geopipe.stats.series import background
 from geopipe.stats.series.noise import envelope
-from geopipe.stats.series.sinusoids import Sinusoids
+from geopipe.stats.series.sinusoids import NOTHING_LEFT, Sinusoids
 from geopipe.stats.series.spectra import Spectra
 from geopipe.stats.series.trials import Trials, p_value, threshold
 from geopipe.stats.threads import one_thread
 
 MOST_PEAKS = 12
-NOTHING_LEFT = 1e-4  # of the variance
 LITTLE_LEFT = 0.2  # with less beside the cycles, troughs come of their leakage and tell of no filter
 TROUGH_CHANCE, LEAST_TROUGHS = 0.01, 0.06
 RAISE_RATE, MOST_RAISED = 5, 4.0  # enough for the lobes that running means of 2 to 11 rows leave in simulated noise
@@ -78,10 +77,10 @@ class Search:
     """One series, with its spectrum and its noise."""
 
     def __init__(self, spectra: Spectra, positions: Array, values: Array, independent: bool) -> None:
-        self.spectra, self.positions = spectra, positions
+        self.spectra = spectra
         self.sinusoids = Sinusoids(positions, values, spectra.basis)
         self.power = self.power_without([])
-        self.kinds = background.choose(spectra, positions, self.power, independent)
+        self.kinds = background.choose(spectra, self.sinusoids, self.power, independent)
 
     def power_without(self, frequencies: Sequence[float]) -> Array:
         return np.asarray(self.spectra.of(self.sinusoids.without(frequencies)[None])[0])
@@ -90,7 +89,7 @@ class Search:
         """`places` are those of the named periods among the frequencies."""
         mixture = self.kinds.fit(self.power[None])[0]
         simulate, troughs = self.kinds.simulator(mixture), []
-        sizes = envelope(self.positions, self.sinusoids.values).astype(np.float32)
+        sizes = envelope(self.sinusoids.positions, self.sinusoids.values).astype(np.float32)
 
         def highest_and_named(ratios: Array) -> Array:
             return np.column_stack([ratios.max(axis=1), ratios[:, places]])

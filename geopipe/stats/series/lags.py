@@ -69,19 +69,14 @@ class _Series:
         ratios = power / self.search.kinds.under(power[None])[0] / seldom
         return np.asarray(np.interp(frequencies, spectra.frequencies, ratios, 0, 0))
 
-    def _basis(self, sloping: bool, cycles: Sequence[float]) -> Array:
-        angles = 2 * np.pi * np.outer(self.positions, cycles)
-        columns = [noise.trend_basis(self.positions, sloping), np.cos(angles), np.sin(angles)]
-        return np.asarray(scipy.linalg.orth(np.hstack(columns)))
-
     def without(self, cycles: Sequence[float]) -> _Series:
-        basis, values = self._basis(False, cycles), np.full(self.lattice.length, np.nan)
+        basis, values = noise.trend_basis(self.positions, False, cycles), np.full(self.lattice.length, np.nan)
         values[self.lattice.points] = noise.about(basis, self.values)
         return _Series(values)
 
     def imitator(self, sloping: bool, cycles: Sequence[float], independent: bool) -> Simulator:
         """Imitations keep any trend and cycles. What is left is dealt out in the order of red noise, skew and all."""
-        basis = self._basis(sloping, cycles)
+        basis = noise.trend_basis(self.positions, sloping, cycles)
         rest = noise.about(basis, self.values)
         scores = evened(rest[:, None])[:, 0]  # skew would hide some of the memory
         red = noise.RedNoise.fitted(self.positions, basis, scores, independent)

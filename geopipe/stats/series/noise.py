@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # which loads `linalg` only once it is used
 
 from geopipe.stats import Array
 from geopipe.stats.dependence import reml
@@ -24,11 +26,15 @@ def along(positions: Array, smoothness: int = 0) -> Decay:
     return Decay("order", positions[:, None], smoothness=smoothness)
 
 
-def trend_basis(positions: Array, sloping: bool) -> Array:
-    """Orthonormal columns for the mean, and for a straight trend if `sloping`."""
+def trend_basis(positions: Array, sloping: bool, cycles: Sequence[float] = ()) -> Array:
+    """Orthonormal columns for the mean, for a straight trend if `sloping`, and for sinusoids of these frequencies."""
     centred = positions - positions.mean()
     columns = [np.ones(len(positions)), centred / np.abs(centred).max()][: 1 + sloping]
-    return np.column_stack([column / np.linalg.norm(column) for column in columns])
+    basis = np.column_stack([column / np.linalg.norm(column) for column in columns])
+    if not cycles:
+        return basis
+    angles = math.tau * np.outer(centred, cycles)
+    return np.asarray(scipy.linalg.orth(np.hstack([basis, np.cos(angles), np.sin(angles)])))
 
 
 def about(basis: Array, values: Array) -> Array:

@@ -9,12 +9,15 @@ import numpy as np
 from geopipe.stats import Array, Undefined
 from geopipe.stats.series.noise import about
 
+NOTHING_LEFT = 1e-4  # of the variance
+
 
 class Sinusoids:
     """Least-squares sinusoids in a series, beside its mean or trend. `values` are scaled to a variance of 1."""
 
     def __init__(self, positions: Array, values: Array, basis: Array) -> None:
-        self.angles, self.basis = 2 * np.pi * (positions - positions.mean()), basis
+        self.positions, self.basis = positions, basis
+        self.angles = 2 * np.pi * (positions - positions.mean())
         centred = values - values.mean()
         residuals = about(basis, centred)
         self.scale = float(residuals.std())
