@@ -44,6 +44,7 @@ def test_lowess_from_running_totals_agrees_with_r_across_a_hiatus():
     y = np.sin(x) + np.arange(1, 2001) * 7919 % 13 / 13
     in_r = [0.991832298266, 0.948094533301, 1.644892470362, 0.546876169161, 0.461476252557, 0.467868396704]
     assert lowess(x, y, 0.2)[[0, 699, 1499, 1500, 1799, 1999]] == approx(in_r, abs=1e-7)
+    assert lowess(x, np.array([x, y]), 0.2)[1, [0, 699, 1499, 1500, 1799, 1999]] == approx(in_r, abs=1e-7)
 
 
 def test_cross_correlations_with_gaps_agree_with_r():

@@ -10,6 +10,7 @@ from geopipe.stats import Array, Undefined
 from geopipe.stats.clusters.gaps import separation
 from geopipe.stats.clusters.silhouettes import silhouettes
 from geopipe.stats.directions.spherical import angle_between
+from geopipe.stats.threads import one_thread
 
 STARTS = 12
 MOST_ROUNDS = 50
@@ -108,6 +109,7 @@ def _is_a_set(members: Array, centre: Array, least: float, axial: bool) -> bool:
     return near >= max(least, LEAST_NEAR * len(members))
 
 
+@one_thread()
 def find(vectors: Array, axial: bool, rounding: float) -> Array | None:
     """Each row's set, numbered from 0 by size, if the rows fall into sets that are all apart; else None."""
     some = vectors[sampled_rows(len(vectors))]

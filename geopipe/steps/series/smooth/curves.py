@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 
 import numpy as np
 
@@ -23,15 +24,8 @@ def smoothed(data: Inputs, span: float) -> Result:
     codes = np.zeros(data.n, int) if data.series is None else data.series.as_labels().codes
     path = np.lexsort((order.values, codes))
     runs = np.split(path, np.flatnonzero(np.diff(codes[path])) + 1)
-    result, curves, windows = Result(""), [], set()
-    for column in data.columns():
-        pieces = [rows for run in runs if len(rows := run[~np.isnan(column.values[run])])]
-        _refuse_narrow(column, max(map(len, pieces), default=0), span)
-        curve = np.full(data.n, np.nan)
-        for rows in pieces:
-            curve[rows] = lowess(order.values[rows], column.values[rows], span, data.track)
-            windows.add(min(window(span, len(rows)), len(rows)))
-        curves.append(curve)
+    result, (curves, windows) = Result(""), _curves(data, order.values, runs, span)
+    for column, curve in zip(data.columns(), curves, strict=True):
         result.added += _columns(data, column, curve)
         left, total = np.nanvar(column.values - curve, ddof=1), np.nanvar(column.values, ddof=1)
         result.values[column.name] = {"share": 1 - left / total if total else None, "residual_sd": left**0.5}
@@ -41,6 +35,22 @@ def smoothed(data: Inputs, span: float) -> Result:
     result.finding = f"Smoothed {wording.listing((column.title for column in data.columns()), 4)} {how}."
     result.figures = {"smooth": lambda: _figure(data, curves, runs, how)}
     return result
+
+
+def _curves(data: Inputs, positions: Array, runs: list[Array], span: float) -> tuple[Array, set[int]]:
+    """A row for each column, and the sizes of the windows. Columns that lack the same cells are smoothed together."""
+    columns, values, alike = data.columns(), data.matrix().T, defaultdict(list)
+    for place, absent in enumerate(np.isnan(values)):
+        alike[absent.tobytes()].append(place)
+    curves, windows = np.full(values.shape, np.nan), set()
+    for places in alike.values():
+        pieces = [rows for run in runs if len(rows := run[~np.isnan(values[places[0], run])])]
+        _refuse_narrow(columns[places[0]], max(map(len, pieces), default=0), span)
+        for rows in pieces:
+            cells = np.ix_(places, rows)
+            curves[cells] = lowess(positions[rows], values[cells], span, data.track)
+            windows.add(window(span, len(rows)))
+    return curves, windows
 
 
 def _refuse_narrow(column: Column, n: int, span: float) -> None:
@@ -66,7 +76,7 @@ def _columns(data: Inputs, column: Column, curve: Array) -> list[Column]:
     ]
 
 
-def _figure(data: Inputs, curves: list[Array], runs: list[Array], how: str) -> Figure:
+def _figure(data: Inputs, curves: Array, runs: list[Array], how: str) -> Figure:
     order, panels = data.order, []
     assert order is not None
     columns = data.columns()[:MOST_PANELS]
