@@ -145,7 +145,9 @@ class Background:
             waves = noise.normals((count + 1) // 2, 2 * size, rng).view(np.complex64)
             waves *= sizes
             pairs = scipy.fft.fft(waves, overwrite_x=True).take(points, axis=1)
-            return np.vstack([pairs.real, pairs.imag])[:count] + white * noise.normals(count, len(points), rng)
+            rows = np.vstack([pairs.real, pairs.imag])[:count]
+            rows += white * noise.normals(count, len(points), rng)
+            return rows
 
         return by_transform
 
