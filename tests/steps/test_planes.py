@@ -20,6 +20,7 @@ IN_FOLD = {"type": "spherical", "strike": "Strike", "dip": "Dip"}
         ("strike,dip\nS45W,60\nS40W,55\nS50W,65\nN45E,90", {}),
         ("strike,dip,side\n45,60,NW\n40,55,west\n50,65,320\n45,90,", {"dip_direction": "side"}),
         ("to,dip\n315,60\n310,55NW\n320,65\n135,90", {"strike": None, "dip_direction": "to"}),
+        ("site;both\n1;45,0/60,0NW\n2;040,55 NW\n3;N50,0E/65NW\n4;045/90", {"strike": "both", "dip": "both"}),
         ("site,both\n1,045/60NW\n2,040/55 NW\n3,N50E 65NW\n4,045/90", {"strike": "both", "dip": "both"}),
     ],
 )
@@ -50,6 +51,11 @@ def test_planes_that_could_dip_either_way_are_refused(table, words):
 def test_a_declared_direction_settles_the_right_hand_rule():
     data = {"strike": range(5, 180, 15), "dip": 50}
     assert last(data, PLANES, source={"columns": {"strike": {"scale": "direction"}}})["n"] == 12
+
+
+def test_a_code_for_no_reading_is_not_taken_for_the_side_of_a_dip():
+    table = {"strike": [45, 40, 50], "dip": [60, 55, 65], "side": [135, 888, 140]}
+    assert "no compass direction" in refusal(table, PLANES | {"dip_direction": "side"})
 
 
 @pytest.mark.parametrize("keys", [{"strike": None}, {"trend": "strike"}, {"dip": None}])

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from geopipe.dataset.column import Column
     from geopipe.dataset.table import Rows
 
+POINTS = ("N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW")
+
 
 def refuse_impossible(column: Column, rows: Rows, key: str) -> None:
     """A turn either way is let through, since a strike plus or minus 90° is a fair azimuth."""
@@ -33,4 +35,4 @@ def bearing(degrees: float, period: float = 360, decimals: int = 0) -> str:
 
 def compass_point(degrees: float) -> str:
     """The nearest of eight."""
-    return ("N", "NE", "E", "SE", "S", "SW", "W", "NW")[round(degrees / 45) % 8]
+    return POINTS[2 * round(degrees / 45) % len(POINTS)]

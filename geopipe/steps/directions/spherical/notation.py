@@ -10,15 +10,16 @@ import numpy as np
 
 from geopipe.dataset.column import Array, Column
 from geopipe.sources.cells import tokens
+from geopipe.steps.directions.shared.bearings import POINTS
 
-POINTS = ("N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW")
 AZIMUTHS = {point: 22.5 * place for place, point in enumerate(POINTS)}
 AZIMUTHS |= {"NORTH": 0, "EAST": 90, "SOUTH": 180, "WEST": 270}
 NUMBER = r"(\d{1,3}(?:[.,]\d+)?) ?[°º]?"
 AZIMUTH = re.compile(rf"(?:N ?)?{NUMBER}")
 QUADRANT = re.compile(rf"([NS]) ?{NUMBER} ?([EW])")
 DIP = re.compile(rf"{NUMBER}[ /,-]*([A-Z]*)")
-BOTH = re.compile(r"((?:[NS] ?)?\d[\d.]* ?[°º]?(?: ?[EW])?) ?[/,;: ] ?(\d.*)")
+# A comma parts the two angles, unless a slash does.
+BOTH = re.compile(r"((?:[NS] ?)?\d[\d.]*(?:,\d+(?=[^/]*/))? ?[°º]?(?: ?[EW])?) ?[/,;: ] ?(\d.*)")
 
 
 def _number(text: str) -> float:

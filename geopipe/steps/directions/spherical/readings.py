@@ -73,16 +73,18 @@ def _lines(data: Inputs) -> tuple[Array, Array]:
     return trend.values, plunge.values
 
 
+def _share_a_column(data: Inputs) -> bool:
+    """Whether one column holds both azimuth and dip."""
+    return data.column("strike" if data.has("strike") else "dip_direction").name == data.column("dip").name
+
+
 def _written(data: Inputs, key: str, reader: Callable[[str], float]) -> Array:
-    """What `reader` makes of a column's text, or of its own half where one column holds azimuth and dip."""
-    azimuth = data.column("strike" if data.has("strike") else "dip_direction")
-    shared = azimuth.name == data.column("dip").name
-    return notation.each(data.column(key), reader, int(key == "dip") if shared else None)
+    """What `reader` makes of a column's text, or of its own half of that."""
+    return notation.each(data.column(key), reader, int(key == "dip") if _share_a_column(data) else None)
 
 
 def _is_numbers(data: Inputs, key: str) -> bool:
-    azimuth = data.column("strike" if data.has("strike") else "dip_direction")
-    return data.column(key).numeric and azimuth.name != data.column("dip").name
+    return data.column(key).numeric and not _share_a_column(data)
 
 
 def _azimuths(data: Inputs, key: str) -> Array:
@@ -122,6 +124,7 @@ def _from_strikes(data: Inputs, dip: Array, sides: Array) -> tuple[Array, str]:
     strike, key, has_side = _azimuths(data, "strike"), "dip", dip % 90 > 0
     if given := data.optional("dip_direction"):
         sides, key = _sides(given), "dip_direction"
+        refuse_impossible(given.but(values=np.where(has_side, sides, 0)), data.rows, key)
         why = "which is neither a quadrant such as SE nor an azimuth. Correct it, or list it in `missing` under `data`."
         _refuse(data, key, has_side & np.isnan(sides) & ~notation.is_blank(given), why)
     right = np.where(has_side, _to_the_right(strike, sides), np.nan)

@@ -16,9 +16,9 @@ from geopipe.dataset.variable import Variable
 from geopipe.figures.spec import Figure
 from geopipe.stats.sediments import textures
 from geopipe.stats.sediments.grain_size import SLACK, to_microns
+from geopipe.steps import Check, Inputs, Result, Table
 from geopipe.steps.kit.across_levels import doubts, title_of
-from geopipe.steps.kit.inputs import Inputs
-from geopipe.steps.kit.results import Check, Level, Result, Table
+from geopipe.steps.kit.results import Level
 from geopipe.steps.sediments.grain_size import curve_figures, findings, folk_triangles
 from geopipe.steps.sediments.grain_size.samples import GROUP_NAMES, LABELS, PARTS, Samples, rounding
 from geopipe.steps.sediments.grain_size.weights import Weighed

@@ -12,8 +12,8 @@ from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.figures.spec import Axis, Figure, Ink, Layer, Line, Panel, Rule, Texts
-from geopipe.stats.sediments.grain_size import CLAY, GRAVEL, MUD, to_microns
-from geopipe.steps.sediments.grain_size.size_classes import SYMBOLS
+from geopipe.stats.sediments.grain_size import CLAY, GRAVEL, MUD
+from geopipe.steps.sediments.grain_size.size_classes import SYMBOLS, in_unit
 from geopipe.steps.sediments.grain_size.weights import Weighed
 
 MOST_CURVES = 150
@@ -54,16 +54,12 @@ def _shown(weighed: Weighed) -> Array:
     return np.asarray(rows[np.linspace(0, len(rows) - 1, min(len(rows), MOST_CURVES)).round().astype(int)])
 
 
-def _placed(phi: Array | float, unit: str) -> Array:
-    return np.asarray(phi) if unit == "phi" else to_microns(phi) / (1000 if unit == "mm" else 1)
-
-
 def _figure(
     weighed: Weighed, color: Column | None, rows: Array, phi: Array, heights: Array, up: Axis, kind: str
 ) -> Figure:
     unit = weighed.classes.unit
     edges = weighed.curves.edges[np.isfinite(weighed.curves.edges)]
-    x = _placed(phi, unit)
+    x = in_unit(phi, unit)
     opacity = float(np.interp(len(rows), [FEW_CURVES, 60], [1, 0.45]))
 
     def lines(among: Array, ink: Ink, label: str = "") -> Line:
@@ -77,7 +73,6 @@ def _figure(
         groups = Groups.of(color.as_labels().take(rows))
         layers.append(lines(each[groups.codes < 0], "muted"))
         layers += map(lines, groups.positions(), groups.colors, groups.names)
-
     elif len(rows) == 1:
         layers.append(lines(each, 0))
     else:
@@ -89,7 +84,7 @@ def _figure(
 
 
 def _size_axis(edges: Array, unit: str) -> Axis:
-    places = _placed(edges, unit)
+    places = in_unit(edges, unit)
     is_even = len(edges) <= MOST_SIEVE_TICKS and np.diff(edges).min() > 0.11 * np.ptp(edges)
     ticks = {float(at): wording.exact(float(f"{at:.4g}")) for at in places} if is_even and unit != "phi" else None
     label = f"Grain size ({SYMBOLS[unit]})"
@@ -101,6 +96,6 @@ def _grades(coarsest: float, finest: float, unit: str, top: float) -> Iterator[L
     limits = np.clip([coarsest, GRAVEL, MUD, CLAY, finest], coarsest, finest)
     for name, (coarse, fine) in zip(("gravel", "sand", "silt", "clay"), pairwise(limits), strict=True):
         if coarsest + 0.1 < fine < finest - 0.1:
-            yield Rule(x=float(_placed(fine, unit)), color="faint")
+            yield Rule(x=float(in_unit(fine, unit)), color="faint")
         if fine - coarse >= NARROWEST_NAMED * (finest - coarsest):
-            yield Texts([float(_placed((coarse + fine) / 2, unit))], [top], [name], "muted", side="above")
+            yield Texts([float(in_unit((coarse + fine) / 2, unit))], [top], [name], "muted", side="above")

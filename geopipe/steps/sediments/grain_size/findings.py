@@ -9,7 +9,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.stats.sediments.grain_size import to_microns
-from geopipe.steps.kit.answer import Answer
+from geopipe.steps import Answer
 from geopipe.steps.sediments.grain_size.samples import Samples
 
 MOST_GROUPS = 6  # that get a sentence each

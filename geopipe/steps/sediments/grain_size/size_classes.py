@@ -6,21 +6,37 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
+
 from geopipe import wording
-from geopipe.errors import Refusal
+from geopipe.dataset.column import Array
 from geopipe.stats.sediments.grain_size import SAME_SIZE, to_microns, to_phi
+from geopipe.steps import Refusal
 
 UNITS = {"um": r"[uμ]m|microns?|micromet(?:er|re)s?", "mm": r"mm", "phi": r"phi|[φϕø]"}
 SYMBOLS = {"um": "µm", "mm": "mm", "phi": "φ"}
 PAN = re.compile(r"(?<![a-z])(pan|receiver|residue|rest|bottom|base|fines|fond|fondo|boden)(?![a-z])")
 MESH = re.compile(r"#|mesh|(?<![a-z])no\b")
+OTHER_UNIT = re.compile(r"""\d ?[(\[_]?(?:[cn]m|in(?! [a-z%])|inch|inches)(?![a-z])|\d ?["″]""")
+THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d?[.,]\d\d0(?!\d)")  # or a decimal: 2,000 and 1.400
+DECIMAL = re.compile(r"\d[.,]\d")
+PERCENTILE = re.compile(r"d[vx]? ?\(?(10|16|25|50|75|84|90)(?!\d)")
 # A hyphen is a minus sign unless it follows a number, or a number's unit, as in a range.
-NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)(?:e-?\d+)?"
+NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)(?:e-?\d{1,2})?"
 SIZES = re.compile(rf"(?P<first>-?{NUMBER})(?:\s*(?:-|to|_|\.\.)\s*(?P<second>-?{NUMBER}))?")
 SPELLINGS = str.maketrans("−–—≤≥", "---<>")
+DOUBTS = {
+    MESH: "A mesh number is not a size, and its opening depends on the standard. ",
+    OTHER_UNIT: "Sizes are in µm, mm or phi. ",
+}
 SAND_SIEVES_IN_MM = (0.062, 0.0625, 0.063, 0.075)
+
+
+def in_unit(phi: Array | float, unit: str) -> Array:
+    return np.asarray(phi) if unit == "phi" else to_microns(phi) / (1000 if unit == "mm" else 1)
 
 
 @dataclass(frozen=True)
@@ -55,7 +71,7 @@ class SizeClasses:
 
     def said(self, phi: float) -> str:
         """A size as the user gave it, such as "0.063 mm"."""
-        size = phi if self.unit == "phi" else float(to_microns(phi)) / (1000 if self.unit == "mm" else 1)
+        size = float(in_unit(phi, self.unit))
         return wording.with_unit(wording.exact(float(f"{size:.4g}") + 0.0), SYMBOLS[self.unit])
 
     def edges(self, bound: str) -> tuple[list[int], list[float]]:
@@ -98,6 +114,7 @@ def unit_in(text: str) -> str | None:
     return next((unit for unit, word in UNITS.items() if re.search(rf"(?<![a-wyz])(?:{word})(?![a-z])", folded)), None)
 
 
+@lru_cache(maxsize=4096)  # with `by`, every level has the same names
 def parse(text: str) -> Named | None:
     """None unless it names a pan, one size or one range."""
     folded = text.casefold().translate(SPELLINGS)
@@ -106,9 +123,11 @@ def parse(text: str) -> Named | None:
     if match is None or ("pan" in PAN.findall(folded) and "<" not in folded):
         return Named(text, ()) if PAN.search(folded) else None
     rest = bare[: match.start()] + bare[match.end() :]
-    if MESH.search(rest) or re.search(r"\d", rest):
+    if MESH.search(rest) or re.search(r"\d", rest) or OTHER_UNIT.search(folded):
         return None
     numbers = tuple(float(number.replace(",", ".")) for number in match.groups() if number)
+    if not all(abs(number) < 1e100 for number in numbers):
+        return None
     sign = next((sign for sign in "<>" if sign in rest), ">" if "+" in rest else "")
     return Named(text, numbers, sign, unit, "".join(filter(str.isalpha, rest)))
 
@@ -152,39 +171,54 @@ def read(names: Sequence[str], sizes: Sequence[float | str] | None, unit: str | 
     if not unit and len(stated) > 1 and (bare := [each for each in named if any(each.numbers) and not each.unit]):
         raise Refusal(f"The sizes are named in several units, and '{bare[0].text}' in none. Set `unit`.", "columns")
     unit = unit or (stated[0] if len(stated) == 1 else "um")
-    return SizeClasses([_in_phi(replace(each, unit=each.unit or unit), named) for each in named], unit)
+    named = [replace(each, unit=each.unit or unit) for each in named]
+    _refuse_thousands([each.text for each in named if each.unit == "um"])
+    numbers = [number for each in named for number in each.numbers] or [0]
+    ends, negatives = (min(numbers), max(numbers)), sum(min(each.numbers, default=0) < 0 for each in named)
+    return SizeClasses([_in_phi(each, ends, negatives) for each in named], unit)
+
+
+def _refuse_thousands(in_microns: Sequence[str]) -> None:
+    """Among whole numbers, 2,000 is more likely 2 mm than the 2 µm that it would be read as."""
+    marked = [text for text in in_microns if THOUSANDS.search(text)]
+    others = [THOUSANDS.sub("", text) for text in in_microns]
+    if marked and not any(map(DECIMAL.search, others)) and any(re.search(r"[1-9]", text) for text in others):
+        raise Refusal(
+            f"The mark in '{marked[0]}' could part thousands or decimals. Give each column's size without it in "
+            "`sizes`, such as [2000, 500, 63, pan].",
+            "columns",
+        )
 
 
 def _parsed(texts: Sequence[str], key: str) -> list[Named]:
     named = []
     for text in texts:
         if (each := parse(text)) is None:
-            why = (
-                "A mesh number is not a size, and its opening depends on the standard. "
-                if MESH.search(text.lower())
-                else ""
-            )
+            doubts = (why for pattern, why in DOUBTS.items() if pattern.search(text.lower()))
             raise Refusal(
-                f"No size can be read from '{text}'. {why}Give each column's in `sizes`, such as [2000, 500, 63, pan], "
-                "and list only size classes in `columns`.",
+                f"No size can be read from '{text}'. {next(doubts, '')}Give each column's in `sizes`, such as "
+                "[2000, 500, 63, pan], and list only size classes in `columns`.",
                 key,
             )
         named.append(each)
+    percentile = next((text for text in texts if PERCENTILE.match(text.lower())), None)
+    if percentile and not all(each.rest.startswith("d") for each in named if each.numbers):
+        raise Refusal(f"'{percentile}' is a percentile, not a size class. List only size classes in `columns`.", key)
     if _are_counted(named):
         raise Refusal(f"The numbers in {wording.listing(texts, 3)} only count the columns. Give their `sizes`.", key)
     return named
 
 
-def _in_phi(named: Named, all_named: Sequence[Named]) -> SizeClass:
+def _in_phi(named: Named, ends: tuple[float, float], negatives: int) -> SizeClass:
+    """`ends` are the least and greatest numbers in all the names, and `negatives` of those names hold one below 0."""
     text, sign = named.text, named.sign
     if named.unit == "phi":
         sizes = sorted(named.numbers)
         # Both <4 and >4 phi are written for the pan, so a sign at either end means "beyond this".
-        every = [number for each in all_named for number in each.numbers]
-        is_finer = sizes[-1:] == [max(every, default=0)] or (sign == ">" and sizes[:1] != [min(every, default=0)])
+        is_finer = sizes[-1:] == [ends[1]] or (sign == ">" and sizes[:1] != [ends[0]])
     else:
         if any(number < 0 for number in named.numbers):  # mills write -63 for what passes, and +63 for what stays
-            if len(named.numbers) > 1 or sum(min(each.numbers, default=0) < 0 for each in all_named) > 1:
+            if len(named.numbers) > 1 or negatives > 1:
                 raise Refusal(f"'{text}' is a negative size. If the sizes are in phi, set `unit: phi`.", "columns")
             sign = "<"
         sizes = sorted(to_phi(abs(number) * (1000 if named.unit == "mm" else 1)) for number in named.numbers)

@@ -11,10 +11,8 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import rules, units
 from geopipe.dataset.column import Array
-from geopipe.errors import Refusal
 from geopipe.stats.sediments.grain_size import Curves
-from geopipe.steps.kit.inputs import Inputs
-from geopipe.steps.kit.results import Check
+from geopipe.steps import Check, Inputs, Refusal
 from geopipe.steps.sediments.grain_size.size_classes import SizeClasses
 
 WHOLE = 2.0  # how far percentages may sum from 100: the loss that a sieving is usually allowed
@@ -31,7 +29,9 @@ class Weighed:
 
 def read(data: Inputs, classes: SizeClasses, bound: str, cumulative: bool | None) -> Weighed:
     # A name such as "63 (µm)" gives its column a unit that is not that of the weights.
-    rules.refuse_mixed_units([c for c in data.columns() if c.unit != "phi" and not units.factor(c.unit or "", "m")])
+    rules.refuse_mixed_units(
+        [c for c in data.columns() if not (c.unit == "phi" or (c.unit and units.factor(c.unit, "m")))]
+    )
     cells = data.matrix().T
     if cumulative is None and look_cumulative(cells, classes):
         raise Refusal(
