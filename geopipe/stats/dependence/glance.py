@@ -34,9 +34,8 @@ def highest_gain(term: Decay, basis: Array, residuals: Array) -> float:
     pivots, beside, _ = scipy.linalg.lapack.dpttrf(diagonal.ravel(), -np.tile(memory.ravel(), len(RATIOS))[1:])
     stacked = np.tile(steps.reshape(width + 1, -1), len(RATIOS))
     solved = scipy.linalg.lapack.dpttrs(pivots, beside, stacked.T)[0]
-    products = stacked.reshape(width + 1, -1, n).transpose(1, 0, 2) @ solved.T.reshape(width + 1, -1, n).transpose(
-        1, 2, 0
-    )
+    ours, theirs = (each.reshape(width + 1, -1, n).transpose(1, 0, 2) for each in (stacked, solved.T))
+    products = ours @ theirs.mT
     try:
         logs = 2 * np.log(np.diagonal(np.linalg.cholesky(products), axis1=1, axis2=2))
     except np.linalg.LinAlgError:

@@ -8,6 +8,7 @@ from geopipe import wording
 from geopipe.steps import Classes, Inputs, Names, Needs, Numbers, Refusal, Result, Step
 from geopipe.steps.ecology.shared import cores
 from geopipe.steps.kit.needs import ANGULAR, RANKED
+from geopipe.steps.series.shared.needs import refuse_several_series
 
 if TYPE_CHECKING:
     from geopipe.figures.spec import Figure
@@ -63,7 +64,7 @@ class Profile(Step):
         empty = [column.title for column in data.columns() if column not in columns]
         most = records.MOST_RECORDS if self.across else stratigraphy.MOST_TRACKS
         columns, extra = columns[:most], columns[most:]
-        top, base = cores.levels(data, [order.values.min(), order.values.max()])
+        top, base = cores.positions(data, [order.values.min(), order.values.max()])
         finding = f"{wording.listing((column.title for column in columns), 6)} along {order.title}, from {top} "
         finding += f"to {wording.with_unit(base, order.unit)}"
         notes = []
@@ -89,7 +90,7 @@ def _count_zones(data: Inputs) -> int:
     import numpy as np
 
     assert data.order is not None
-    cores.refuse_several_cores(data)
+    refuse_several_series(data)
     codes = data.column("zones").as_labels().codes[np.argsort(data.order.values, kind="stable")]
     if codes.max() < 0:
         raise Refusal("None of these rows has a zone.", "zones")

@@ -14,11 +14,10 @@ from geopipe.dataset.variable import Variable
 from geopipe.figures.spec import Figure, Layer, Panel, Points
 from geopipe.steps import Answer, Result, Table
 from geopipe.steps.ages.weighted_mean.quoted import Quoted
-from geopipe.steps.kit.across_levels import levels_table, title_of
+from geopipe.steps.kit.across_levels import MOST_LISTED, levels_table, title_of
 from geopipe.steps.kit.results import Level
 from geopipe.steps.kit.stated import level_name
 
-MOST_LISTED = 3
 MOST_DRAWN = 60
 
 

@@ -3,20 +3,10 @@
 from __future__ import annotations
 
 from geopipe import wording
-from geopipe.steps import Inputs, Refusal
+from geopipe.steps import Inputs
 
 
-def refuse_several_cores(data: Inputs) -> None:
-    from geopipe.dataset.groups import Groups
-
-    if data.series is not None and len(cores := Groups.of(data.series.as_labels())) > 1:
-        raise Refusal(
-            f"These rows come from {len(cores):,} series ({wording.listing(cores.names, 4)}), and a zone belongs to "
-            f"one. Add `by: {data.series.name}`, or pick one with `where`."
-        )
-
-
-def levels(data: Inputs, depths: list[float]) -> list[str]:
+def positions(data: Inputs, depths: list[float]) -> list[str]:
     """Values of `data.order`, rounded to suit its range."""
     import numpy as np
 

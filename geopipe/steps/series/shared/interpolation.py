@@ -74,9 +74,8 @@ def _in_our_unit(other_key: Column, key: Column) -> tuple[Array, str]:
             f"{units.obstacle(other_key.unit, key.unit)}. Correct a `unit`, or convert one with `derive`.",
             "key",
         )
-    return units.scaled(
-        other_key.values, factor
-    ), f"The second table's {key.title} was converted from {other_key.unit}."
+    converted = f"The second table's {key.title} was converted from {other_key.unit}."
+    return units.scaled(other_key.values, factor), converted
 
 
 @dataclass(frozen=True)

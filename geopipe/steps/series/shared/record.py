@@ -12,7 +12,6 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import lineage, rules, selectors
 from geopipe.dataset.column import Array, Column
-from geopipe.dataset.groups import Groups
 from geopipe.stats.dependence import reml
 from geopipe.stats.dependence.terms import Units, is_constant_within
 from geopipe.stats.series import noise
@@ -21,6 +20,7 @@ from geopipe.steps import Check, Inputs, Refusal, Step
 from geopipe.steps.kit import dependence
 from geopipe.steps.kit.results import Allowance
 from geopipe.steps.kit.structure import SPREAD_THIN
+from geopipe.steps.series.shared.needs import refuse_several_series
 from geopipe.steps.series.shared.ruler import Ruler
 
 RESIDUAL = "_residual"  # ends the name of the column that `smooth` adds beside its curve
@@ -35,7 +35,7 @@ def order_of(data: Inputs) -> Column:
     assert data.order is not None
     rules.refuse_censored(data.order, data.rows)
     rules.refuse_constant_or_extreme(data.order, must_vary=False, any_size=False)
-    _ = data.structure.terms  # which refuses the second
+    _ = data.structure.terms  # finding them refuses an order that starts again
     return data.order
 
 
@@ -50,11 +50,7 @@ class Record:
     def of(data: Inputs, least: int) -> Record:
         """`least` is the number of different positions that the step needs."""
         order = order_of(data)
-        if data.series is not None and len(groups := Groups.of(data.series.as_labels())) > 1:
-            raise Refusal(
-                f"The rows come from {len(groups):,} series ({wording.listing(groups.names, 4)}), and this step takes "
-                f"one. Add `by: {data.series.name}` to run it on each, or pick one with `where`."
-            )
+        refuse_several_series(data)
         positions, owners = np.unique(order.values, return_inverse=True)
         for column in (*data.columns(), *data.columns("column")):
             if (count := np.count_nonzero(np.bincount(owners[~column.missing]))) < least:

@@ -70,9 +70,8 @@ def _has_echoes(found: Cycles) -> bool:
 
 def _worth_drawing(frequencies: Array, power: Array) -> Array:
     """The places of enough frequencies to draw the spectrum on a logarithmic axis."""
-    stretches = (np.log(frequencies / frequencies[0]) / np.log(frequencies[-1] / frequencies[0]) * MOST_DRAWN).astype(
-        int
-    )
+    logs = np.log(frequencies / frequencies[0])
+    stretches = (logs / logs[-1] * MOST_DRAWN).astype(int)
     ranked = np.lexsort((power, stretches))
     firsts = np.flatnonzero(np.diff(stretches, prepend=-1))
     return np.union1d(ranked[firsts], ranked[np.append(firsts[1:], len(power)) - 1])

@@ -46,8 +46,8 @@ class Kriging(Step):
     The grid covers the samples' bounding box. It is written to `tables/<id>-grid.csv`, and with the extra `gis` to a
     GeoTIFF. A cell is blank if its correlation with the nearest sample, nugget aside, is under 0.25; or if that
     sample is further than both a tenth of the box's diagonal and twice the samples' usual spacing; or if it lies more
-    than that spacing outside the sampled ground. A grid has up to
-    4 million cells, and fewer with over 32 `neighbors`. Those are up to 200, or all of up to 5,000 rows.
+    than that spacing outside the sampled ground. A grid has up to 4 million cells, and fewer with over 32 `neighbors`.
+    Those are up to 200, or all of up to 5,000 rows.
     """
 
     heading = "Kriging"

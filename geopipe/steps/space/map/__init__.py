@@ -13,7 +13,7 @@ MOST_BREAKS = 9
 USUAL_PERCENTILES = [25, 50, 75, 90, 95, 98]
 
 
-class Classes(Model):
+class Breaks(Model):
     """Where one class ends and the next begins. A value that equals a break is in the class below it."""
 
     breaks: ListOf[float] | None = Field(None, description="Values; for a logarithm, as they were measured.")
@@ -39,8 +39,8 @@ def _in_full(value: Any) -> Any:
     return value
 
 
-AnyClasses = Annotated[
-    Classes, BeforeValidator(_in_full, json_schema_input_type=Classes | list[float] | Literal["percentiles"])
+AnyBreaks = Annotated[
+    Breaks, BeforeValidator(_in_full, json_schema_input_type=Breaks | list[float] | Literal["percentiles"])
 ]
 
 
@@ -66,7 +66,7 @@ class Map(Step):
     """
 
     column: str | None = Field(None, description="A column of numbers or of groups. Without one, the places alone.")
-    classes: AnyClasses | None = Field(
+    classes: AnyBreaks | None = Field(
         None,
         description="A list of breaks; `{percentiles: [...]}`; or `percentiles` for 25, 50, 75, 90, 95 and 98. "
         "Default: a continuous scale.",

@@ -29,7 +29,7 @@ class Classing:
 
     @staticmethod
     def at_percentiles(column: Column, percentiles: Sequence[float]) -> Classing:
-        """Without those that fall among censored cells, or on a value that an earlier one has."""
+        """Without those that fall among censored cells. Of several that fall on one value, the last is kept."""
         values = column.values
         below, above = (
             np.nan_to_num(values[column.is_in(state)], nan=unknown)

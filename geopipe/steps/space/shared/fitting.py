@@ -1,4 +1,4 @@
-"""A variogram's bins, refused where they would be too many to count or too few to fit, and its figure."""
+"""A variogram's bins, refused where they are too few to fit, and its figure."""
 
 from __future__ import annotations
 
@@ -15,11 +15,6 @@ from geopipe.steps import Refusal
 from geopipe.steps.space.shared.ground import Ground
 
 FEW_PAIRS = 30
-
-
-def refuse_one_place(ground: Ground) -> None:
-    if not ground.diagonal:
-        raise Refusal(f"All the rows have the same '{ground.x.name}' and '{ground.y.name}', so they make no map.")
 
 
 def refuse_unfittable(bins: Bins, ground: Ground, cutoff: float, fix: str, key: str) -> None:

@@ -23,7 +23,8 @@ MOST_PAIRS = 2_000_000_000
 
 def analysed(data: Inputs, shape: str, cutoff: float | None, count: int, sector: Sector | None) -> Result:
     ground, column = Ground.to_measure(data), data.column()
-    fitting.refuse_one_place(ground)
+    if not ground.diagonal:
+        raise Refusal(f"All the rows have the same '{ground.x.name}' and '{ground.y.name}', so they make no map.")
     cutoff = cutoff or ground.diagonal / 3
     _refuse_too_many_pairs(ground, cutoff)
     bins = pairs.empirical(ground.places, column.values, cutoff, count, sector, data.track)
