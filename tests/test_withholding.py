@@ -10,6 +10,7 @@ from helpers import CLASSIC, last, refusal
 import geopipe
 from geopipe.recipe import registry
 from geopipe.steps import Needs, Numbers, Result, Step, Test
+from geopipe.wording import marks
 
 MARL, GARNETS = CLASSIC / "marl_core.csv", CLASSIC / "garnet_spots.csv"
 
@@ -46,6 +47,12 @@ def test_an_undeclared_depth_leaves_no_decision_or_interval(step):
     assert all(found is None for key, found in values.items() if key == "ci" or key.endswith("_ci"))
     assert "`order: depth`" in conclusion
     assert not any(words in conclusion for words in ("rejected", "% interval"))
+
+
+def test_a_name_that_yaml_would_cut_is_quoted_in_the_line_to_add():
+    table = {name.replace("depth", "Depth: m"): cells for name, cells in wandering().items()}
+    conclusion = last(table, {"type": "regression", "x": "u", "y": "v"})["conclusion"]
+    assert marks.Run("key", 'order: "Depth: m"') in marks.runs(conclusion)
 
 
 def test_the_line_that_the_conclusion_gives_brings_a_decision():

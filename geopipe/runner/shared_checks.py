@@ -65,7 +65,7 @@ def _scale(columns: list[Column]) -> Check:
     free = [c for c in columns if lineage.log_ratio(c) or (c.origin and not c.unit)]
     if len(free) < len(columns) > 1:
         variances = np.array(
-            [np.nanvar(column.values) if np.isnan(column.values).any() else column.values.var() for column in columns]
+            [np.nanvar(column.values) if column.extent.has_nan else column.values.var() for column in columns]
         )
         top = int(np.argmax(variances))
         share = float(variances[top] / (variances.sum() or 1))

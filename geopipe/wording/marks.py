@@ -17,7 +17,8 @@ SENTENCE_MARKS = dict.fromkeys(map(ord, (WHOLE, WHOLE_END, INTERVAL, INTERVAL_EN
 NO_MARKS = SENTENCE_MARKS | dict.fromkeys(map(ord, (RAISED, LOWERED, ITALIC, UPRIGHT)))
 LOOKS: dict[str, Kind] = {RAISED: "raised", LOWERED: "lowered", ITALIC: "italic"}
 LOOK = f"([{RAISED}{LOWERED}{ITALIC}][^{RAISED}{LOWERED}{ITALIC}{UPRIGHT}]*){UPRIGHT}"
-TYPED = re.compile(f"{WHOLE}([^{WHOLE}{WHOLE_END}]*){WHOLE_END}|`(\\w[\\w.:,\\[\\] -]{{0,120}})`|{LOOK}")
+KEY = r'\w[\w.:,\[\](){}"/ -]{0,120}'  # with its value, as in `order: "Depth (m)"`
+TYPED = re.compile(f"{WHOLE}([^{WHOLE}{WHOLE_END}]*){WHOLE_END}|`({KEY})`|{LOOK}")
 INTERVALS = re.compile(f"{INTERVAL}[^{INTERVAL}{INTERVAL_END}]*{INTERVAL_END}")
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from geopipe import wording
 from geopipe.dataset import candidates
 from geopipe.dataset.column import Column
+from geopipe.dataset.recipe_text import quoted
 from geopipe.stats.dependence.reml import Fitted
 from geopipe.stats.dependence.terms import Decay, Term, Units
 from geopipe.steps.kit import bibliography
@@ -50,7 +51,7 @@ def _where(columns: Sequence[Column]) -> str:
 
 
 def undeclared(columns: Sequence[Column], term: Decay, n: int, rows: float) -> Allowance:
-    names = ", ".join(column.name for column in columns)
+    names = ", ".join(quoted(column.name) for column in columns)
     line = f"`order: {names}`" if len(columns) == 1 else f"`coordinates: [{names}]`"
     if len(columns) == 2 and candidates.named_as_degrees(columns[0].name, columns[1].name):
         line += " and `crs: EPSG:4326`"
@@ -178,7 +179,7 @@ class Relations:
     def unallowed(self, terms: Sequence[Term], rows: float) -> Allowance:
         fix = "`t_test`, `anova`, `rank_test` and `regression` allow for it, on one column or on an axis from `pca`."
         if nests := [term for term in terms if isinstance(term, Units)]:
-            fix = f"Run it on one row for each, from `aggregate` with `group: {self.of(nests[0])[0].name}`."
+            fix = f"Run it on one row for each, from `aggregate` with `group: {quoted(self.of(nests[0])[0].name)}`."
         return withholding(
             self.ties(terms), f"they count as about {rows_text(rows)}, which this method cannot allow for", fix
         )

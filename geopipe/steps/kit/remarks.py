@@ -29,7 +29,7 @@ def censoring(columns: Sequence[Column]) -> list[str]:
 
 
 def constancy(columns: Sequence[Column]) -> list[str]:
-    spans = [(c, np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in columns if len(c) > 1]
+    spans = [(c, c.extent.low, c.extent.high) for c in columns if len(c) > 1]
     constant = [column.title for column, low, high in spans if low == high and not column.censored.any()]
     empty = [column.title for column, low, _ in spans if np.isnan(low)]
     return [
