@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn import datasets, decomposition, manifold
 
 from geopipe.stats import Undefined
-from geopipe.stats.ordination import autoencoder, embeddings, lle, nmds, sammon
+from geopipe.stats.ordination import autoencoder, elimination, embeddings, lle, nmds, sammon
 from geopipe.stats.ordination.components import principal_components, principal_coordinates
 from geopipe.stats.ordination.correspondence import correspondence
 
@@ -80,7 +80,10 @@ def test_sammon_over_several_tiles_reports_the_stress_of_its_map_and_beats_mds()
     assert found.stress < stress(manifold.smacof(squareform(true), init=points[:, :2], n_init=1)[0])
 
 
-def test_lle_and_trustworthiness_match_scikit_learn():
+@pytest.mark.parametrize("thick", [0, 1500])
+def test_lle_and_trustworthiness_match_scikit_learn(thick, monkeypatch):
+    monkeypatch.setattr(elimination, "THICK", thick)
+    monkeypatch.setattr(elimination, "DENSE", 0.2)
     points = datasets.make_swiss_roll(700, random_state=0)[0]
     found = lle.embed(points, 12, 2, rng())
     theirs = manifold.LocallyLinearEmbedding(n_neighbors=12, eigen_solver="dense").fit_transform(points)
@@ -111,10 +114,11 @@ def test_nmds_treats_ties_as_vegan_does():
     assert found.stress == pytest.approx(0.1489544474, rel=0.005)
 
 
-def test_nmds_recovers_a_map_from_the_order_of_its_distances():
-    true = pdist(rng().random((40, 2)))
+@pytest.mark.parametrize("rows", [40, 410])
+def test_nmds_recovers_a_map_from_the_order_of_its_distances(rows):
+    true = pdist(rng().random((rows, 2)))
     found = nmds.nmds(np.exp(5 * true), 2, 5, rng())
-    assert np.corrcoef(pdist(found.places), true)[0, 1] > 0.999
+    assert np.corrcoef(pdist(found.places), true)[0, 1] > 0.999 and found.repeats > 1
 
 
 def test_a_curve_fitted_to_a_sample_is_judged_on_every_row(monkeypatch):

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import LinearOperator, eigsh, splu
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from geopipe.stats import Array
+from geopipe.stats.ordination.elimination import factorise
 from geopipe.stats.ordination.embeddings import nearest
 
 RIDGE = 1e-3  # of each neighbourhood's trace (Saul and Roweis 2003)
@@ -45,8 +46,7 @@ def embed(points: Array, neighbors: int, dimensions: int, rng: np.random.Generat
     count, sets = connected_components(links, connection="strong")
     islands = count - len(np.unique(sets[(sets[near] != sets[:, None]).any(axis=1)]))
     # The cost is M'M, where M = I - links. M is much the sparser, so it is what is factored.
-    misfit = (1 + SHIFT) * sparse.eye_array(n) - links
-    factors = splu(misfit.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.01, options={"SymmetricMode": True})
+    factors = factorise(sparse.csr_array((1 + SHIFT) * sparse.eye_array(n) - links))
     unreachable = factors.solve(np.ones(n), "T")  # the direction that M takes nothing to
     unreachable /= np.linalg.norm(unreachable)
 

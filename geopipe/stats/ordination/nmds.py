@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.blas import dtpmv
 from scipy.optimize import isotonic_regression
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.description.summary import stable_order
@@ -19,6 +19,7 @@ MOST_ITERATIONS = 300
 ROUGH, FINE = 1e-5, 1e-10  # the least gain in stress in an iteration: for every start, then for the best
 SAME_STRESS = 0.01  # of the best
 MOST_EXACT_PAIRS = 10_000  # with more, the starts follow a pooled stress
+LANDMARKS, ANCHORS = 200, 3  # rows that a random start maps first, and those of them that place each other row
 RUNS, STEPS_IN_A_TIE = 1000, 200
 
 
@@ -111,6 +112,19 @@ def _lowest(stress: Callable[[Array], tuple[float, Array]], start: Array, tolera
     return descend(stress, start / np.linalg.norm(start), tolerance, MOST_ITERATIONS)
 
 
+def _sketch(square: Array, dimensions: int, rng: np.random.Generator) -> Array:
+    """Random rows mapped from a random start, with the rest among their likes. It saves most steps on all the pairs."""
+    chosen = rng.choice(len(square), LANDMARKS, replace=False)
+    try:
+        stress = PooledStress(Stress(squareform(square[np.ix_(chosen, chosen)], checks=False)))
+    except Undefined:
+        return rng.normal(size=(len(square), dimensions))
+    landmarks = _lowest(stress, rng.normal(size=(LANDMARKS, dimensions)), ROUGH).at
+    places = landmarks[np.argpartition(square[:, chosen], ANCHORS, axis=1)[:, :ANCHORS]].mean(axis=1)
+    places[chosen] = landmarks
+    return np.asarray(places + rng.normal(0, 0.01 * places.std(), places.shape))
+
+
 def nmds(
     dissimilarities: Array, dimensions: int, starts: int, rng: np.random.Generator, track: Track = iter
 ) -> Scaling:
@@ -119,7 +133,12 @@ def nmds(
     first = principal_coordinates(dissimilarities / dissimilarities.max(), dimensions)
     first += rng.normal(0, 1e-6, first.shape)  # an axis without extent could never gain any
     quick = PooledStress(stress) if len(dissimilarities) > MOST_EXACT_PAIRS else stress
-    ends = [_lowest(quick, rng.normal(size=first.shape) if at else first, ROUGH) for at in track(range(starts))]
+    square = squareform(dissimilarities) if len(first) > 2 * LANDMARKS else None
+
+    def random_start() -> Array:
+        return rng.normal(size=first.shape) if square is None else _sketch(square, dimensions, rng)
+
+    ends = [_lowest(quick, random_start() if at else first, ROUGH) for at in track(range(starts))]
     rough = min(ends, key=lambda end: end.value)
     best = _lowest(stress, rough.at if quick is stress else _lowest(quick, rough.at, FINE).at, FINE)
     places = best.at * (np.linalg.norm(dissimilarities) / np.linalg.norm(pdist(best.at)))
