@@ -152,10 +152,23 @@ def _answer(study: Study, strongest: Array, adjusted: Array) -> Answer:
     )
 
 
+def _may_lean(study: Study, pairs: Array) -> Array:
+    """False where no Cook's distance could reach 1, even if the two columns' farthest values shared a row."""
+    if study.controls:
+        return np.ones(len(pairs), bool)
+    found, n = study.found, study.data.n
+    used, ends = np.unique([found.first[pairs], found.second[pairs]], return_inverse=True)
+    farthest = np.array([np.abs(own - own.mean()).max() / own.std() for own in map(study.values.__getitem__, used)])
+    x, r = farthest[ends] / np.sqrt(n), np.abs(found.r[pairs])  # NaN for a column with gaps
+    leverage = 1 / n + x**2
+    most = (x[::-1] + r * x) ** 2 * leverage * (n - 2) / (2 * (1 - r**2) * (1 - leverage) ** 2)
+    return np.asarray(~(most < 1).all(axis=0))
+
+
 def _influence(study: Study, pairs: Array) -> Check:
     if study.method != "pearson":
         return influence(study, int(pairs[0]))
-    checks = {pair: influence(study, pair, len(pairs)) for pair in pairs.tolist()}
+    checks = {pair: influence(study, pair, len(pairs)) for pair in pairs[_may_lean(study, pairs)].tolist()}
     scope = f"the {len(pairs)} strongest pairs" if len(pairs) == MOST_CHECKED else "the pairs"
     failed = [pair for pair, check in checks.items() if not check.passed]
     if not failed:
