@@ -46,12 +46,13 @@ class Join(Step):
         import numpy as np
 
         from geopipe.dataset.column import Labels
+        from geopipe.steps.wrangling.shared.labels import labels_held
         from geopipe.steps.wrangling.shared.other_table import key_and_columns
 
         other_key, columns = key_and_columns(data, self.key, self.columns)
         assert data.other is not None
         key = data.column("key")
-        ours, theirs = key.as_labels(), other_key.as_labels()
+        ours, theirs = labels_held(key), other_key.as_labels()
         if len(repeated := np.flatnonzero(np.bincount(theirs.codes + 1)[1:] > 1)):
             raise Refusal(
                 f"The second table has the key '{theirs.names[repeated[0]]}' more than once, in "

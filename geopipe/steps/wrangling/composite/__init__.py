@@ -13,6 +13,7 @@ class Composite(Step):
     composite with no value at all is left out. Its top and base are those of the part that was sampled, and
     `<id>_sampled` is the length that the first column covers. A column of labels, such as a rock type, takes the one
     that covers the most. Overlapping intervals are refused. The holes are ranked by the first column of numbers.
+    `length` may cut the intervals into up to 10 million pieces, and 100 million pieces × columns.
     """
 
     heading = "Composites"

@@ -15,6 +15,7 @@ from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.wrangling.shared.combining import Levels
 
 MOST_PIECES = 10_000_000
+MOST_CELLS = 100_000_000  # pieces × columns
 TOUCHING = 3e-7  # of the depth: single precision leaves this much between a base and the next top
 
 
@@ -46,10 +47,8 @@ def cut(data: Inputs, holes: Groups, sampled: Array, length: float | None) -> Pi
     if length:
         first = np.floor((tops + TOUCHING * np.abs(tops)) / length)
         counts = np.maximum(np.ceil((bases - TOUCHING * np.abs(bases)) / length) - first, 1)
-        if not counts.sum() <= MOST_PIECES:
-            raise Refusal(
-                f"This would cut the holes into over {MOST_PIECES:,} pieces. Give a greater `length`.", "length"
-            )
+        if not counts.sum() <= (most := min(MOST_PIECES, MOST_CELLS // len(data.columns()))):
+            raise Refusal(f"This would cut the holes into over {most:,} pieces. Give a greater `length`.", "length")
         counts = counts.astype(int)
         place = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
         rows, bins = np.repeat(rows, counts), np.repeat(first, counts) + place

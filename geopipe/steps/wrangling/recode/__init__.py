@@ -53,8 +53,10 @@ class Recode(Step):
     def run(self, data: Inputs) -> Result:
         import numpy as np
 
+        from geopipe.steps.wrangling.shared.labels import labels_held
+
         column = data.column()
-        labels = column.as_labels()
+        labels = labels_held(column)
         old = labels.names.tolist()
         counts = np.bincount(labels.codes + 1, minlength=len(old) + 1)[1:].tolist()
         sentences, unmatched = [], {}
@@ -64,7 +66,7 @@ class Recode(Step):
             new = new if self.name else [now or was for was, now in zip(old, new, strict=True)]
         else:
             new, unused = _mapped(old, self.map or {})
-            if unused:
+            if unused and not data.level:
                 sentences.append(f"It has no label {wording.listing(unused, last='or')}.")
         if unmatched:
             cells = wording.count(sum(unmatched.values()), "cell")
