@@ -165,3 +165,11 @@ def test_a_stray_cell_in_a_sheets_far_corner_is_named_as_the_cause():
         sheet.write("XFD1048576", 1)
     with pytest.raises(Refusal, match="Delete stray cells"):
         read(content.getvalue(), "a.xlsx")
+
+
+def test_a_database_column_that_changes_kind_between_stretches(monkeypatch):
+    monkeypatch.setattr("geopipe.sources.formats.databases.STRETCH_ROWS", 2)
+    database = sqlite3.connect(":memory:")
+    database.executescript("CREATE TABLE t (As_ppm); INSERT INTO t VALUES (1), (NULL), ('<0.5'), (2.5), (3)")
+    assert cells(database.serialize(), "a.db") == {"As_ppm": [1, None, "<0.5", 2.5, 3]}
+    database.close()

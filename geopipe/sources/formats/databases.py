@@ -8,18 +8,20 @@ import re
 import sqlite3
 import struct
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import closing
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from geopipe.errors import Refusal
 from geopipe.sources.cells.raw import Raw, RawTable
-from geopipe.sources.formats import containers, frames
+from geopipe.sources.formats import containers, frames, pieces
 from geopipe.sources.formats.shapefile_parts import bundled
 from geopipe.sources.reading import Reading
 
+STRETCH_ROWS = 500
 ENVELOPE_BYTES = (0, 32, 48, 48, 64)
 SHAPEFILE_START = b"\0\0\x27\x0a"
 
@@ -39,7 +41,7 @@ def from_sqlite(content: bytes, layer: str | None, reading: Reading) -> RawTable
                 raise Refusal("It holds no table of rows.")
             name = containers.chosen(layers, layer, "tables")
             cursor = database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
-            columns = dict(zip((field[0] for field in cursor.description), zip(*cursor, strict=True), strict=False))
+            columns = _columns(cursor)
             geometry, crs = _geometry_of(database, name) if "gpkg_geometry_columns" in tables else (None, None)
     except (sqlite3.Error, UnicodeError) as error:
         raise Refusal(f"It cannot be read as an SQLite database: {error}.") from None
@@ -47,8 +49,17 @@ def from_sqlite(content: bytes, layer: str | None, reading: Reading) -> RawTable
         raise Refusal("There are no rows of data.")
     reading.how = f"the table '{name}' of {'a GeoPackage' if is_package else 'an SQLite database'}"
     shapes = columns.pop(geometry or "", None)
-    table = RawTable(list(columns), [Raw.of_objects(cells) for cells in columns.values()])
-    return table if shapes is None else _with_points(table, list(map(_well_known_binary, shapes)), crs)
+    table = RawTable(list(columns), list(map(pieces.joined, columns.values())))
+    return table if shapes is None else _with_points(table, map(_well_known_binary, chain.from_iterable(shapes)), crs)
+
+
+def _columns(cursor: sqlite3.Cursor) -> dict[str, list[pieces.Piece]]:
+    """Empty, if there are no rows."""
+    columns: dict[str, list[pieces.Piece]] = {}
+    while rows := cursor.fetchmany(STRETCH_ROWS):
+        for field, cells in zip(cursor.description, zip(*rows, strict=True), strict=True):
+            columns.setdefault(field[0], []).append(pieces.compact(cells))
+    return columns
 
 
 def _geometry_of(database: sqlite3.Connection, table: str) -> tuple[str | None, str | None]:
@@ -81,6 +92,8 @@ def from_shapefile(content: bytes, reading: Reading) -> RawTable:
             raise Refusal("It is not a shapefile.")
     try:
         facts, _, shapes, fields = raw.read(content)
+    except IndexError:  # GDAL found no layer in it
+        raise Refusal("It cannot be read as a shapefile. Export it again from a GIS.") from None
     except (errors.DataSourceError, errors.DataLayerError, errors.FeatureError, UnicodeError) as error:
         raise Refusal(f"It cannot be read as a shapefile: {str(error).rpartition(': ')[2]}") from None
     reading.how = "a shapefile"
@@ -99,7 +112,7 @@ def _point(shape: bytes | None) -> tuple[float, float] | None:
     return (x, y) if (kind & 0xFFFF) % 1000 == 1 else None
 
 
-def _with_points(table: RawTable, shapes: Sequence[bytes | None], crs: str | None) -> RawTable:
+def _with_points(table: RawTable, shapes: Iterable[bytes | None], crs: str | None) -> RawTable:
     if None in (points := list(map(_point, shapes))):
         return table
     is_free = not {"x", "y"} & {name.lower() for name in table.names}

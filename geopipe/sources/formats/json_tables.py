@@ -6,17 +6,16 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, groupby, zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
 from pydantic_core import from_json
 
 from geopipe import wording
-from geopipe.dataset.column import Array
 from geopipe.errors import Refusal, suggest
 from geopipe.sources.cells.raw import Raw, RawTable
-from geopipe.sources.formats import geojson
+from geopipe.sources.formats import geojson, pieces
 from geopipe.sources.reading import Doubt
 
 CHUNK_BYTES = 60_000  # its records stay in the processor's cache
@@ -25,8 +24,6 @@ BETWEEN_RECORDS = re.compile(rb"\}\s*(,)\s*\{")
 FEATURES = re.compile(rb'"features"\s*:\s*\[')
 DEEPEST = 10
 WRONG_SHAPE = 'A JSON table is a list of records, such as [{"depth": 1, "toc": 2.5}].'
-
-Cells = Array | list[Any]  # an array, if they are all numbers or null
 
 
 def read(content: bytes, records: str | None, names: list[str] | None) -> RawTable:
@@ -160,7 +157,7 @@ def _are_columns(whole: dict[str, Any]) -> bool:
 
 
 def _of_columns(whole: dict[str, Any]) -> RawTable | None:
-    return RawTable(list(whole), list(map(_raw, whole.values()))) if _are_columns(whole) else None
+    return RawTable(list(whole), list(map(pieces.whole, whole.values()))) if _are_columns(whole) else None
 
 
 def _of_rows(rows: list[list[Any]], names: list[str] | None) -> RawTable:
@@ -203,7 +200,7 @@ def _of_objects(whole: dict[str, Any]) -> RawTable | None:
                 )
     if are_rows:
         return _indexed(_of_records([objects]), list(whole))
-    return _indexed(RawTable(list(whole), [_raw(list(each.values())) for each in objects]), inner)
+    return _indexed(RawTable(list(whole), [pieces.whole(list(each.values())) for each in objects]), inner)
 
 
 def _is_mixed(cells: Iterable[Any]) -> bool:
@@ -215,39 +212,15 @@ def _indexed(table: RawTable, index: Any) -> RawTable:
     rows = len(table.columns[0].filled) if table.columns else 0
     if isinstance(index, list) and len(index) == rows and list(map(str, index)) != list(map(str, range(rows))):
         table.names.insert(0, "index")
-        table.columns.insert(0, _raw(index))
+        table.columns.insert(0, pieces.whole(index))
     return table
 
 
 def _of_records(stretches: Iterable[list[dict[str, Any]]]) -> RawTable:
-    pieces = [(len(records), dict(_columns(records, ""))) for records in stretches]
-    names = list(dict.fromkeys(name for _, piece in pieces for name in piece))
-    return RawTable(
-        names,
-        [_joined([piece.pop(name) if name in piece else np.full(n, np.nan) for n, piece in pieces]) for name in names],
-    )
-
-
-def _joined(pieces: list[Cells]) -> Raw:
-    """Texts are told apart once for a whole run of stretches, which is several times faster than in each."""
-    runs = [
-        Raw(np.concatenate(list(run))) if kind is np.ndarray else Raw.of_objects(list(chain.from_iterable(run)))
-        for kind, run in groupby(pieces, type)
-    ]
-    return runs[0] if len(runs) == 1 else Raw.joined(runs, [len(run.filled) for run in runs])
-
-
-def _raw(cells: list[Any]) -> Raw:
-    return _joined([_compact(cells, set(map(type, cells)))])
-
-
-def _compact(cells: list[Any], kinds: set[type]) -> Cells:
-    if kinds <= {float, int, type(None)}:
-        with suppress(OverflowError):
-            numbers = np.array(cells, float)
-            if int not in kinds or not (np.abs(numbers) >= 2**53).any():  # longer codes would lose digits
-                return numbers
-    return cells
+    parts = [(len(records), dict(_columns(records, ""))) for records in stretches]
+    names = list(dict.fromkeys(name for _, part in parts for name in part))
+    columns = ([part.pop(name) if name in part else np.full(size, np.nan) for size, part in parts] for name in names)
+    return RawTable(names, list(map(pieces.joined, columns)))
 
 
 def _by_key(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
@@ -259,13 +232,13 @@ def _by_key(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
     return {key: cells[at :: len(first)] for at, key in enumerate(first)}
 
 
-def _columns(records: list[dict[str, Any]], prefix: str) -> Iterator[tuple[str, Cells]]:
+def _columns(records: list[dict[str, Any]], prefix: str) -> Iterator[tuple[str, pieces.Piece]]:
     for name, cells in _by_key(records).items():
         kinds = set(map(type, cells)) - {type(None)}
         if kinds == {dict} and prefix.count(".") < DEEPEST:
             yield from _columns([cell or {} for cell in cells], f"{prefix}{name}.")
         elif kinds == {list} and {len(cell) for cell in cells if cell is not None} <= {2, 3}:  # a point
             for index, parts in enumerate(zip_longest(*(cell or () for cell in cells)), 1):
-                yield f"{prefix}{name}_{index}", _compact(list(parts), set(map(type, parts)))
+                yield f"{prefix}{name}_{index}", pieces.compact(parts)
         else:
-            yield prefix + name, _compact(cells, kinds)
+            yield prefix + name, pieces.compact(cells, kinds)
