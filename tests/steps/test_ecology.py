@@ -73,3 +73,15 @@ def test_percentages_share_a_scale_with_depth_downward():
     common, rare = (np.ptp(layer.polygons[0][:, 0]) for layer in panel.layers if isinstance(layer, Shapes))
     assert panel.y.reverse
     assert common == pytest.approx(3 * rare)
+
+
+@pytest.mark.parametrize("kind", ["diversity", "hellinger", "presence"])
+def test_a_date_is_no_taxon(kind):
+    assert "scale time" in refusal(
+        "day,a,b\n2020-01-01,3,4\n2020-02-01,5,1", {"type": kind, "columns": ["day", "a", "b"]}
+    )
+
+
+def test_concentrations_are_not_rarefied():
+    step = {"type": "diversity", "columns": ["a", "b"], "rarefy": 10}
+    assert "not their concentrations" in refusal({"a": [3e14, 5e14], "b": [1e14, 2e14]}, step)

@@ -164,7 +164,7 @@ def test_a_lag_at_the_end_of_those_tried_is_doubted():
         ({}, SMOOTH | {"span": 0.02}, "at least 0.042"),
         ({}, RESAMPLE | {"step": 1e-6}, "at least 0.0001"),
         ({}, RESAMPLE | {"step": "month"}, "needs dates"),
-        ({"t": T // 12}, CHANGE, "only 8 different points"),
+        ({"t": T // 12}, CHANGE, "only 8 points"),
         ({"t": np.append(T[:-1], 19_950)}, SPECTRUM, "mistyped"),
         ({"t": T**1.2}, LAGS, "`step: 5`"),
         ({"a": 2 * T}, SPECTRUM, "straight line"),
@@ -175,6 +175,22 @@ def test_a_lag_at_the_end_of_those_tried_is_doubted():
 )
 def test_refusals(changes, step, words):
     assert words in refusal({"t": T, "a": NOISE, "b": OTHER} | changes, step, source=ALONG_T)
+
+
+def test_bins_are_limited_by_the_cells_that_they_make():
+    wide = {"t": [0, 1e6], **{f"c{number}": [1, 2] for number in range(200)}}
+    assert "500,000 for 200 columns" in refusal(wide, RESAMPLE | {"columns": "c*", "step": 1}, source=ALONG_T)
+
+
+def test_large_positions_keep_to_their_bins():
+    done = run({"t": 1.7e15 + T, "a": T}, RESAMPLE, source=ALONG_T)
+    assert done.table["a"].tolist() == T.reshape(-1, 2).mean(axis=1).tolist()
+
+
+def test_a_logger_is_told_of_in_seconds():
+    table = {"t": pd.date_range("2020-01-01", periods=96, freq="2s"), "a": NOISE + STEP, "b": np.roll(NOISE, 3)}
+    assert "2020-01-01 00:01:19" in last(table, CHANGE, source=ALONG_T)["conclusion"]
+    assert "6 seconds" in last(table | {"a": NOISE}, LAGS, source=ALONG_T)["conclusion"]
 
 
 def test_each_core_is_interpolated_on_its_own_age_model():

@@ -204,3 +204,10 @@ def test_a_surface_is_drawn_under_the_samples_that_it_came_from():
         for at, edges, size in ((dots.x, grid.x, grid.values.shape[1]), (dots.y, grid.y, len(grid.values)))
     )
     assert np.nanmax(np.abs(grid.values[up, across] - table["v"])) < 0.3
+
+
+def test_the_levels_of_by_share_the_limit_on_cells():
+    halves = survey().assign(half=["A", "B"] * 60)
+    assert "2,000,000, which is the most that this step estimates for each of 2 levels" in refusal(
+        halves, KRIGING | {"cell": 0.55, "by": "half"}, **PLACED
+    )

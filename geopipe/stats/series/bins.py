@@ -8,7 +8,7 @@ import numpy as np
 
 from geopipe.stats import Array
 
-ON_EDGE = 1e-14  # of a quotient: 0.3 / 0.1 is just under 3, but 0.3 opens the bin
+ON_EDGE = 1e-14  # of a quotient: 0.3 / 0.1 is just under 3, but 0.3 opens the bin. Never over 0.001 of a bin
 FILLED = 0.95
 DAY = 86_400_000  # ms
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
@@ -20,7 +20,7 @@ def numbers(positions: Array, step: float | str) -> Array:
     """Each position's k, for the bins [k × step, (k + 1) × step). A named step takes days since 1970."""
     if not isinstance(step, str):
         quotients = positions / step
-        return np.asarray(np.floor(quotients + ON_EDGE * np.abs(quotients)))
+        return np.asarray(np.floor(quotients + np.minimum(ON_EDGE * np.abs(quotients), 1e-3)))
     times = np.round(positions * DAY).astype(np.int64)
     if step in MONTHS:
         return np.asarray(times.astype("datetime64[ms]").astype("datetime64[M]").astype(np.int64) // MONTHS[step])

@@ -3,8 +3,8 @@ from __future__ import annotations
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
-from geopipe.steps.ecology.shared.assemblages import refuse_barren_rows, row_totals
+from geopipe.steps import Inputs, Names, Needs, Result, Step
+from geopipe.steps.ecology.shared.assemblages import abundances, refuse_barren_rows, row_totals
 from geopipe.steps.kit import bibliography
 
 
@@ -32,7 +32,7 @@ class Hellinger(Step):
     columns: Names = Field(description="The counts or percentages that make up each row's total.")
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers(least=2, constant=True, sign="nonnegative", same_unit=True)})
+        return Needs({"columns": abundances(least=2, same_unit=True)})
 
     def run(self, data: Inputs) -> Result:
         from geopipe.dataset.variable import Rescaled

@@ -3,7 +3,8 @@ from __future__ import annotations
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
+from geopipe.steps import Inputs, Names, Needs, Result, Step
+from geopipe.steps.ecology.shared.assemblages import abundances
 
 
 class Presence(Step):
@@ -27,7 +28,7 @@ class Presence(Step):
     columns: Names = Field(description="The counts or percentages.")
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers(constant=True, sign="nonnegative", any_size=True)}, missing="keep")
+        return Needs({"columns": abundances(any_size=True)}, missing="keep")
 
     def run(self, data: Inputs) -> Result:
         import numpy as np

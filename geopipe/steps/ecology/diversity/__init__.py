@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Inputs, Names, Needs, Numbers, Result, Step
+from geopipe.steps import Inputs, Names, Needs, Result, Step
+from geopipe.steps.ecology.shared.assemblages import abundances
 from geopipe.steps.kit import bibliography
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Diversity(Step):
         return self.references if self.rarefy else (bibliography.SHANNON_1948, bibliography.SIMPSON_1949)
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers(least=2, constant=True, sign="nonnegative", same_unit=True)}, order="handled")
+        return Needs({"columns": abundances(least=2, same_unit=True)}, order="handled")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.ecology.diversity.analysis import measure

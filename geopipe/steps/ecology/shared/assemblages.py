@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
-from geopipe.steps import Inputs, Refusal
+from geopipe.steps import Inputs, Numbers, Refusal
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array
+
+abundances = partial(Numbers, scales=("ratio", "interval", "count"), constant=True, sign="nonnegative")
 
 
 def row_totals(data: Inputs) -> Array:

@@ -66,7 +66,9 @@ class GrainSize(Step):
     color: str | None = Field(None, description="A column to colour the samples by. Groups are summarised too.")
 
     def needs(self) -> Needs:
-        weights = Numbers(least=3, most=MOST_CLASSES, constant=True, sign="nonnegative")
+        weights = Numbers(
+            scales=("ratio", "interval", "count"), least=3, most=MOST_CLASSES, constant=True, sign="nonnegative"
+        )
         return Needs({"columns": weights, "color": Color()}, missing="some")
 
     def run(self, data: Inputs) -> Result:

@@ -225,7 +225,7 @@ def _in_phi(named: Named, ends: tuple[float, float], negatives: int) -> SizeClas
         is_finer = sign == "<"
     if sizes in ([], [math.inf]):
         return SizeClass(text, fine=math.inf)
-    if not -20 < sizes[0] < 30:
+    if not -20 < sizes[0] < 30 or 30 <= sizes[-1] < math.inf:
         raise Refusal(f"'{text}' is not the size of a grain. Check `unit`, or give the `sizes`.", "columns")
     if len(sizes) == 2:
         return SizeClass(text, *sizes)

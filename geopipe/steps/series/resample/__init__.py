@@ -16,7 +16,7 @@ class Resample(Step):
     The bins are [k × step, (k + 1) × step), and each is placed at its middle, so two tables with the same step line up.
     Nothing is interpolated: an empty bin stays in the table, missing. `<id>_rows` counts the rows in each. Each of
     several `series` is binned alone, directions get a circular mean, and other columns are left out. Weeks start on
-    Monday. Up to 5,000,000 bins.
+    Monday. Up to 5,000,000 bins, and 100 million cells.
     """
 
     heading = "Resampling"

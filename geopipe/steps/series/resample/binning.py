@@ -15,7 +15,7 @@ from geopipe.steps.series.shared.record import order_of
 from geopipe.steps.series.shared.ruler import Ruler
 from geopipe.steps.wrangling.shared.combining import Levels
 
-MOST_BINS = 5_000_000
+MOST_BINS, MOST_CELLS = 5_000_000, 100_000_000
 
 
 def resampled(data: Inputs, step: float | str) -> Result:
@@ -25,7 +25,7 @@ def resampled(data: Inputs, step: float | str) -> Result:
     series = Levels.of([data.series]) if data.series is not None else Levels(np.zeros(data.n, int), np.array([data.n]))
     numbers = bins.numbers(order.values, step).astype(float)
     firsts, lasts = (series.reduce(numbers, how) for how in ("min", "max"))
-    _refuse_too_many(float((lasts - firsts + 1).sum()), order, step)
+    _refuse_too_many(float((lasts - firsts + 1).sum()), len(data.columns()), order, step)
     counts = (lasts - firsts + 1).astype(int)
     offsets = np.cumsum(counts) - counts - firsts  # from a bin's number to its row in the new table
     codes = (numbers + offsets[series.codes]).astype(int)
@@ -46,14 +46,15 @@ def resampled(data: Inputs, step: float | str) -> Result:
     return result
 
 
-def _refuse_too_many(count: float, order: Column, step: float | str) -> None:
-    if count <= MOST_BINS:
+def _refuse_too_many(count: float, columns: int, order: Column, step: float | str) -> None:
+    if count <= (most := min(MOST_BINS, MOST_CELLS // columns)):
         return
     fix = "a wider `step`"
     if not isinstance(step, str) and math.isfinite(count):
-        fix = f"a `step` of at least {wording.exact(10 ** math.ceil(math.log10(step * count / MOST_BINS)))}"
+        fix = f"a `step` of at least {wording.exact(10 ** math.ceil(math.log10(step * count / most)))}"
+    limit = f"{most:,}" if most == MOST_BINS else f"{most:,} for {columns:,} columns"
     raise Refusal(
-        f"That makes {wording.number(count)} bins along '{order.name}', and the limit is {MOST_BINS:,}. Use {fix}, and "
+        f"That makes {wording.number(count)} bins along '{order.name}', and the limit is {limit}. Use {fix}, and "
         f"check that it is in {Ruler(order).unit or 'the unit of the order'}.",
         "step",
     )

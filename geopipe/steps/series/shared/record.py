@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -10,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from geopipe import wording
-from geopipe.dataset import lineage, rules, selectors
+from geopipe.dataset import lineage, rules
 from geopipe.dataset.column import Array, Column
 from geopipe.stats.dependence import reml
 from geopipe.stats.dependence.terms import Units, is_constant_within
@@ -22,6 +21,7 @@ from geopipe.steps.kit.results import Allowance
 from geopipe.steps.kit.structure import SPREAD_THIN
 from geopipe.steps.series.shared.needs import refuse_several_series
 from geopipe.steps.series.shared.ruler import Ruler
+from geopipe.steps.space.shared.by_level import level_count
 
 RESIDUAL = "_residual"  # ends the name of the column that `smooth` adds beside its curve
 LEAST_ALPHA = 0.0001
@@ -53,10 +53,10 @@ class Record:
         refuse_several_series(data)
         positions, owners = np.unique(order.values, return_inverse=True)
         for column in (*data.columns(), *data.columns("column")):
-            if (count := np.count_nonzero(np.bincount(owners[~column.missing]))) < least:
+            if (count := int(np.count_nonzero(np.bincount(owners[~column.missing])))) < least:
                 raise Refusal(
-                    f"'{column.name}' has values at only {count} different points of '{order.name}', and at least "
-                    f"{least} are needed."
+                    f"'{column.name}' has values at only {wording.count(count, 'point')} along '{order.name}', and at "
+                    f"least {least} are needed."
                 )
         return Record(data, Ruler(order), positions, owners)
 
@@ -89,8 +89,7 @@ class Record:
         data = self.data
         if data.alpha < LEAST_ALPHA:
             raise Refusal(f"Its p comes from simulations, so `alpha` must be at least {LEAST_ALPHA}.", "alpha")
-        counts = (len(selectors.find(data.whole, name).as_labels().names) for name in step.by_names)
-        levels = min(math.prod(counts), len(data.whole) // data.n + 1)
+        levels = level_count(data, step.by_names)
         tests = max(tests, 1 if step.adjust == "none" else levels)
         if tests / data.alpha > min(MOST_TESTS_OVER_ALPHA, MOST_WORK / (levels * len(self.positions))):
             raise Refusal(

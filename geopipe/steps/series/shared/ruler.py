@@ -13,7 +13,7 @@ from geopipe.dataset import candidates, units
 from geopipe.dataset.column import Column, as_dates
 
 DURATIONS = {"ka": "kyr", "Ma": "Myr", "Ga": "Gyr"}  # a span of time is not an age
-CALENDAR = ("year", "month", "week", "day", "hour", "minute")
+CALENDAR = ("year", "month", "week", "day", "hour", "minute", "second")
 AGES = {"age", "ago", "bp", "yrbp", "before", "ka", "ma", "ga"}
 DEPTHS = {"depth", "dept", "mbsf", "mcd"}
 MONTH = units.YEAR / 12
@@ -73,7 +73,8 @@ class Ruler:
     def mark(self, value: float, gap: float) -> str:
         """A position without its unit, to as many digits as rows `gap` apart call for."""
         if self.order.scale == "time":
-            return str(np.datetime_as_string(as_dates(np.array(value)), "D" if gap >= 0.99 else "m")).replace("T", " ")
+            finest: Literal["D", "m", "s"] = "D" if gap >= 0.99 else "m" if 1440 * gap >= 0.99 else "s"
+            return str(np.datetime_as_string(as_dates(np.array(value)), finest)).replace("T", " ")
         decimals = max(0, 1 - math.floor(math.log10(gap) + 1e-9))
         return wording.exact(round(value, decimals))
 
@@ -104,4 +105,7 @@ def _in_calendar_units(days: float) -> tuple[float, str]:
         return months, "months"
     if days > 1.9 or math.isclose(days, 1, rel_tol=1e-6):
         return days, "days"
-    return (24 * days, "hours") if 24 * days > 0.999 else (1440 * days, "minutes")
+    for count, unit in ((24, "hours"), (1440, "minutes")):
+        if count * days > 0.999:
+            return count * days, unit
+    return 86_400 * days, "seconds"

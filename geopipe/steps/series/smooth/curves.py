@@ -55,7 +55,7 @@ def _curves(data: Inputs, positions: Array, runs: list[Array], span: float) -> t
 
 def _refuse_narrow(column: Column, n: int, span: float) -> None:
     if n < LEAST_WINDOW:
-        raise Refusal(f"'{column.name}' has at most {wording.count(n, 'value')} in a series, too few to smooth.")
+        raise Refusal(f"'{column.name}' has under {LEAST_WINDOW} values in any one series, too few to smooth.")
     if window(span, n) < LEAST_WINDOW:
         raise Refusal(
             f"A `span` of {wording.exact(span)} holds fewer than {LEAST_WINDOW} of the {n:,} values of "

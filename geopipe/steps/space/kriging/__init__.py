@@ -47,7 +47,7 @@ class Kriging(Step):
     GeoTIFF. A cell is blank if its correlation with the nearest sample, nugget aside, is under 0.25; or if that
     sample is further than both a tenth of the box's diagonal and twice the samples' usual spacing; or if it lies more
     than that spacing outside the sampled ground. A grid has up to 4 million cells, and fewer with over 32 `neighbors`.
-    Those are up to 200, or all of up to 5,000 rows.
+    Those are up to 200, or all of up to 5,000 rows. The levels of `by` share the cells, with at least 400 each.
     """
 
     heading = "Kriging"
@@ -105,14 +105,17 @@ class Kriging(Step):
         return {("variogram",): self.variogram} if isinstance(self.variogram, str) else {}
 
     def needs(self) -> Needs:
+        numbers = Numbers(scales=("ratio", "interval", "count"))
         source = "outline" if self.outline else None
-        return Needs({"column": Numbers()}, least_rows=3, order="handled", on_map=True, source=source)
+        return Needs({"column": numbers}, least_rows=3, order="handled", on_map=True, source=source)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.space.kriging.analysis import Request
+        from geopipe.steps.space.shared.by_level import level_count
 
         given = self.variogram.model_dump() if isinstance(self.variogram, GivenVariogram) else self.variogram
-        return Request(given, self.neighbors, self.cell, self.at or [], self.exceed).answer(data)
+        levels = level_count(data, self.by_names)
+        return Request(given, self.neighbors, self.cell, self.at or [], self.exceed, levels).answer(data)
 
     def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
         from geopipe.steps.space.shared import by_level

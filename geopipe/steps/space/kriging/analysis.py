@@ -35,6 +35,7 @@ class Request:
     cell: float | None
     at: Sequence[tuple[float, float]]
     exceed: float | None
+    levels: int  # of `by`
 
     def answer(self, data: Inputs) -> Result:
         """All that can be refused is, before the long work begins."""
@@ -44,7 +45,7 @@ class Request:
         targets = self._targets(ground)
         samples = Samples.of(ground.places, quantity.column.values)
         neighbours = self._neighbours(samples, ground)
-        cell = surface.cell_for(ground, len(samples), neighbours, neighbours == len(samples), self.cell)
+        cell = surface.cell_for(ground, len(samples), neighbours, self.levels, self.cell)
         model, fitted = models.chosen(self.variogram, data, ground, samples)
         kriging = Kriging(samples, model, neighbours)
         validation, grid = Validation.of(kriging, quantity, data), Surface.of(kriging, quantity, ground, cell, data)

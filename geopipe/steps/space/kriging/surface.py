@@ -22,15 +22,17 @@ from geopipe.steps.kit.results import Raster
 from geopipe.steps.space.kriging.quantity import Quantity
 from geopipe.steps.space.shared.ground import Ground
 
-MOST_CELLS = 4_000_000
+MOST_CELLS = 4_000_000  # over all the levels of `by`
+LEAST_CELLS = 400  # for one level
 LEAST_CORRELATION = 0.25  # with the nearest sample, of a cell that is not blank
 # With more neighbours than these, the most cells fall as their square, so that the longest run stays as long.
 QUICK_NEAREST, QUICK_ALL = 32, 500
 
 
-def cell_for(ground: Ground, rows: int, neighbours: int, uses_all: bool, given: float | None) -> float:
+def cell_for(ground: Ground, rows: int, neighbours: int, levels: int, given: float | None) -> float:
     """The side of a cell. Refuses one that would make too many."""
-    most = int(float(f"{MOST_CELLS * min(1, ((QUICK_ALL if uses_all else QUICK_NEAREST) / neighbours) ** 2):.2g}"))
+    share = min(1, ((QUICK_ALL if neighbours == rows else QUICK_NEAREST) / neighbours) ** 2)
+    most = max(int(float(f"{MOST_CELLS * share / levels:.2g}")), LEAST_CELLS)
 
     def fits(cell: float) -> bool:
         return ground.diagonal < most * cell and Lattice.over(*ground.box, cell, ground.in_degrees).size <= most
@@ -45,10 +47,11 @@ def cell_for(ground: Ground, rows: int, neighbours: int, uses_all: bool, given: 
         cell = round_below(2.6 * cell)
     if not given:
         return cell
-    fewer = f", or fewer `neighbors` than {neighbours:,}" if most < MOST_CELLS else ""
+    fewer = f", or fewer `neighbors` than {neighbours:,}" if share < 1 else ""
+    each = f" for each of {levels:,} levels" if levels > 1 else ""
     raise Refusal(
         f"Cells of {wording.with_unit(wording.exact(given), ground.unit)} would make a grid of over {most:,}, which is "
-        f"the most that this step estimates. Set `cell: {wording.exact(cell)}` or more{fewer}.",
+        f"the most that this step estimates{each}. Set `cell: {wording.exact(cell)}` or more{fewer}.",
         "cell",
     )
 
