@@ -140,3 +140,20 @@ def test_an_export_is_not_headed_with_a_unit_that_was_converted_away():
     ]
     done = run(table, *steps, {"type": "export"}, source={"columns": {"depth_ft": {"unit": "ft"}}})
     assert done.files["tables/export.csv"] == b"Age (Ma),depth_m,Cu (ppm)\n1.5,3.048,3\n2.5,6.096,4\n"
+
+
+def test_a_pivot_loses_no_column_unsaid():
+    pivot = {"type": "pivot", "key": "k", "names": "n"}
+    assert "named 'a_b_c'" in refusal("k,n,a,a_b\n1,b_c,1,2\n1,c,3,4", pivot | {"columns": ["a", "a_b"]})
+    assert "table's own a_x" in last("k,n,a,a_x\n1,x,1,7\n1,y,3,7", pivot | {"columns": "a"})["conclusion"]
+
+
+def test_parquet_takes_levels_of_which_one_is_censored():
+    done = run("g,a\nx,<1\nx,2\ny,3\ny,4", {"type": "export", "format": "parquet", "by": "g"})
+    assert pd.read_parquet(io.BytesIO(done.files["tables/export.parquet"]))["a"].tolist() == ["<1", "2", "3", "4"]
+
+
+def test_each_level_recodes_its_own_ids():
+    recode = {"type": "recode", "column": "id", "extract": "-(.)", "name": "tail", "by": "g"}
+    done = run("g,id\nx,s-a\ny,s-b\nx,s-c\ny,s-d", recode, {"type": "export", "columns": "tail"})
+    assert done.files["tables/export.csv"].split() == [b"tail", b"a", b"b", b"c", b"d"]

@@ -62,6 +62,8 @@ class Export(Step):
         columns = {
             f"{c.name} as received" if c.name in outdated else headings.get(c.name, c.name): c for c in data.columns()
         }
+        if self.format == "parquet" and data.level:
+            columns = {name: _as_in_every_level(column, data) for name, column in columns.items()}
         size = f"{wording.count(data.n, 'row')} and {wording.count(len(columns), 'column')}"
         table, placing = Table("", "The exported table.", columns, format=self.format), ""
         if self.format in GIS_FORMATS:
@@ -75,6 +77,15 @@ class Export(Step):
         renamed += [f"{name} is headed '{heading}', the unit that it is now in." for name, heading in headings.items()]
         wrote = f"Wrote {size} to tables/{data.id}.{self.format}."
         return Result(wording.paragraph(wrote, placing, *renamed), tables=[table])
+
+
+def _as_in_every_level(column: Column, data: Inputs) -> Column:
+    """A Parquet column has one type, so where some level of `by` holds a bound or stray text, all are text."""
+    from geopipe.dataset.column import Column, Labels
+    from geopipe.dataset.selectors import find
+
+    state = find(data.whole, column.name).state
+    return column if state is None or not state.any() else Column.of_text(column.name, Labels.of(column.texts()))
 
 
 def _refuse_long_text(column: Column) -> None:

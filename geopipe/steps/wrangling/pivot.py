@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from collections import Counter
+
 from pydantic import Field
 
 from geopipe import wording
@@ -68,7 +70,14 @@ class Pivot(Step):
             for column in padded
             for name, rows in zip(names.names, sources, strict=True)
         ]
-        used = {real_name(data.whole, c.name) for c in (key, data.column("names"), *data.columns(), *spread)}
+        if twice := [name for name, count in Counter(column.name for column in spread).items() if count > 1]:
+            raise Refusal(
+                f"Two of the new columns would be named '{twice[0]}'. Change a label of '{self.names}' with `recode`.",
+                "names",
+            )
+        own = {real_name(data.whole, column.name) for column in (key, data.column("names"), *data.columns())}
+        replaced = [column.name for column in spread if column.name in data.whole.columns and column.name not in own]
+        used = own | {real_name(data.whole, column.name) for column in spread}
         constant = [keys.first(c) for name, c in data.table.columns.items() if name not in used and keys.agree(c)]
         incomplete = int((sources < 0).any(axis=0).sum())
         finding = (
@@ -77,5 +86,7 @@ class Pivot(Step):
         )
         if incomplete:
             finding += f" At least one {data.column('names').title} is lacking in {incomplete:,} of them."
+        if replaced:
+            finding += f" They take the place of the table's own {wording.listing(replaced, 4)}."
         table = [keys.first(key).but(name=real_name(data.whole, key.name)), *constant, *spread]
         return Result(finding, {"rows_before": data.n, "incomplete": incomplete}, key.title, reshaped=table)
