@@ -44,7 +44,7 @@ class Sample:
     def censored(self) -> bool:
         return not self.observed.all()
 
-    @property
+    @cached_property
     def limits_differ(self) -> bool:
         """Whether the cells show more than one limit on a side: some value, or another limit, lies beyond a limit."""
         values = self.values

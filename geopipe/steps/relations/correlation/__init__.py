@@ -40,7 +40,8 @@ class Correlation(Step):
         "to 49 rows without ties, and otherwise the normal approximation. Both have the z intervals of Bonett and "
         "Wright (2000). For dependent rows, n becomes the effective size of Dutilleul (1993), from the covariance "
         "that each column, or its ranks, has in the pair's rows. A matrix is adjusted by Holm's (1979) "
-        "method, and `influence` looks at its 100 strongest pairs. Kendall's takes up to 10⁹ pairs of columns × rows."
+        "method, and `influence` looks at its 100 strongest pairs. Kendall's takes up to 10⁹ pairs of columns × rows; "
+        "with censored cells, up to 20,000 pairs and 10⁸ pairs × rows."
     )
     references = (bibliography.BONETT_2000, bibliography.DUTILLEUL_1993, bibliography.HOLM_1979)
     gives = {

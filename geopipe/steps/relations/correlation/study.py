@@ -12,6 +12,7 @@ from geopipe.dataset.column import Array, Column
 from geopipe.errors import Refusal
 from geopipe.stats.censored import peto
 from geopipe.stats.censored.concordance import concordance
+from geopipe.stats.censored.sample import Sample
 from geopipe.stats.correlation import association, by_units, correlations, skewed_pairs
 from geopipe.stats.correlation.correlations import Correlations
 from geopipe.stats.dependence.terms import renumbered
@@ -27,6 +28,7 @@ from geopipe.steps.relations.shared import design
 from geopipe.steps.relations.shared.coefficients import OWNERS, SYMBOLS
 
 MOST_KENDALL_WORK = 10**9
+MOST_CENSORED_PAIRS, MOST_CENSORED_WORK = 20_000, 10**8
 
 
 @dataclass(frozen=True)
@@ -84,14 +86,10 @@ class Study:
 
 
 def correlate(data: Inputs, method: str, alternative: str) -> Study:
-    if method == "kendall" and (work := math.comb(len(data.columns()), 2) * data.n) > MOST_KENDALL_WORK:
-        raise Refusal(
-            f"Kendall's τ takes at most {MOST_KENDALL_WORK:,} pairs of columns × rows, but has {work:,}. Use `method: "
-            "spearman`.",
-            "method",
-        )
-    values, controls = _controlled(data, method)
     censored = _censored(data)
+    if method == "kendall":
+        _refuse_long_work(len(censored), int(censored.sum()), data.n)
+    values, controls = _controlled(data, method)
     by_ranks = censored.any() or (method != "pearson" and not controls and data.structure.is_in_question)
     tested = correlations.ranked(values) if by_ranks else values
     for at in np.flatnonzero(censored).tolist():
@@ -100,8 +98,10 @@ def correlate(data: Inputs, method: str, alternative: str) -> Study:
     worth = pair_worth(data.structure, data.columns(), tested, [term.values for term in controls], data.track)
     measured = data.matrix().T if controls else None
     found = correlations.correlate(values, method, alternative, len(controls), worth.rows, data.track, measured)
-    for pair in np.flatnonzero((censored[found.first] | censored[found.second]) & (found.n > 2)).tolist():
-        _with_bounds(data, found, pair, alternative)
+    if censored.any():
+        samples = [bounds.sample_of(column) for column in data.columns()]
+        for pair in np.flatnonzero((censored[found.first] | censored[found.second]) & (found.n > 2)).tolist():
+            _with_bounds(samples, found, pair, alternative)
     if np.isnan(found.r).all():
         raise Refusal("No two of these columns both vary over three or more shared rows.", "columns")
     cautious = found.p
@@ -112,6 +112,19 @@ def correlate(data: Inputs, method: str, alternative: str) -> Study:
         cautious = np.maximum(found.p, skewed_pairs.p_values(found.statistic, skewness, alternative))
     by_unit = _by_units(data, tested, found, alternative)
     return Study(method, alternative, data, values, controls, found, worth, np.maximum(cautious, by_unit), by_unit)
+
+
+def _refuse_long_work(columns: int, censored: int, rows: int) -> None:
+    pairs = math.comb(columns, 2)
+    with_bounds = pairs - math.comb(columns - censored, 2)
+    fewer = "Take fewer columns, or use `replace_censored` and `method: spearman`."
+    for work, most, what, fix in (
+        (pairs * rows, MOST_KENDALL_WORK, "pairs of columns × rows", "Use `method: spearman`."),
+        (with_bounds, MOST_CENSORED_PAIRS, "pairs of columns with censored cells", fewer),
+        (with_bounds * rows, MOST_CENSORED_WORK, "pairs of columns with censored cells × rows", fewer),
+    ):
+        if work > most:
+            raise Refusal(f"Kendall's τ takes at most {most:,} {what}, but has {work:,}. {fix}", "method")
 
 
 def _controlled(data: Inputs, method: str) -> tuple[Array, list[design.Term]]:
@@ -171,11 +184,11 @@ def _censored(data: Inputs) -> Array:
     return np.array([column.state is not None and column.censored.any() for column in data.columns()])
 
 
-def _with_bounds(data: Inputs, found: Correlations, pair: int, alternative: str) -> None:
+def _with_bounds(samples: list[Sample], found: Correlations, pair: int, alternative: str) -> None:
     """Puts Kendall's test of this pair's bounds in place of that of their limits."""
-    x, y = data.columns()[found.first[pair]], data.columns()[found.second[pair]]
-    rows = ~(x.missing | y.missing)
-    test = concordance(bounds.sample_of(x.take(rows)), bounds.sample_of(y.take(rows)))
+    x, y = samples[found.first[pair]], samples[found.second[pair]]
+    rows = ~np.isnan(x.values + y.values)
+    test = concordance(x, y) if rows.all() else concordance(x.take(rows), y.take(rows))  # whole ones are ranked once
     n, effective = found.n[pair], found.n_effective[pair]
     z = test.z * math.sqrt(correlations.tau_variance(n) / correlations.tau_variance(effective))
     p = test.p(alternative) if effective == n else p_value(Normal(), z, alternative)
