@@ -61,7 +61,7 @@ def _usual(count: int) -> float:
 
 def _widths(values: Array, size: Column) -> Array:
     """The area rises in step with the value, from the column's least to its largest."""
-    low, high = np.fmin.reduce(size.values), np.fmax.reduce(size.values)
+    low, high = size.extent.low, size.extent.high
     share = np.nan_to_num((values - low) / ((high - low) or 1))
     largest = min(LARGEST, 2 * _usual(len(size)))
     widths = np.sqrt(SMALLEST**2 + share * (largest**2 - SMALLEST**2))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -105,7 +106,8 @@ def init(data: Path, out: Path | None, **reading: Any) -> None:
         raise RecipeError(Problem(message) for message, _, _ in messages.explain(error, Source, given)) from None
     out = out or Path(f"{data.stem}.yaml")
     drafting.write(data, out, given)
-    console.say(f"Wrote {out}. Read its comments, then: geopipe run {out}")
+    typed = out if re.fullmatch(r"[\w./\\-]+", str(out)) else f'"{out}"'  # every shell takes double quotes
+    console.say(f"Wrote {out}. Read its comments, then: geopipe run {typed}")
 
 
 @geopipe.command()

@@ -163,7 +163,7 @@ def _address(pixels: bytes, shape: tuple[int, int, int]) -> str:
     from PIL import Image
 
     png = io.BytesIO()
-    Image.frombytes("RGBA"[: shape[2]], shape[1::-1], pixels).save(png, "png")
+    Image.frombytes("RGBA"[: shape[2]], shape[1::-1], pixels).save(png, "png", compress_level=4)
     return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 

@@ -122,6 +122,18 @@ def test_a_skewed_mean_of_replicates_covers():
     assert coverage(np.exp(logs), np.exp(0.5), {"nested_in": "specimen"}, specimen=specimens) > 0.88
 
 
+def test_a_core_with_depths_and_ages_is_told_to_declare_one_order():
+    table = {"depth": np.arange(150), "age": np.arange(150) ** 1.1, "x": wandering()}
+    assert last(table, {"type": "describe"})["conclusion"].count("`order: ") == 1
+
+
+def test_a_drifting_percentage_gets_an_interval_that_percentages_can_have():
+    rng = np.random.default_rng(4)
+    table = {"depth": np.arange(60), "CaCO3 (%)": np.linspace(15, 85, 60) + rng.normal(0, 0.6, 60).cumsum()}
+    low, high = last(table, {"type": "describe"}, source={"order": "depth"})["values"]["CaCO3 (%)"]["ci"]
+    assert 0 <= low < 30 and 70 < high <= 100
+
+
 def test_only_the_column_that_follows_an_undeclared_depth_loses_its_interval():
     table = {"depth": np.arange(150), "x": wandering(), "y": np.random.default_rng(3).normal(size=150)}
     found = last(table, {"type": "describe"})

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from geopipe import wording
+from geopipe.dataset import candidates
 from geopipe.steps.description.describe import answers, by_group
 from geopipe.steps.description.describe.sample import Summary
 from geopipe.steps.kit import bibliography
@@ -91,17 +92,14 @@ def _methods(one: Summary) -> Iterator[str]:
 
 def _allowance(parts: list[Summary]) -> Allowance:
     """One for the whole step, from that of each mean."""
-    each = {
-        f"{one.column.title} in {one.level}" if one.level else one.column.title: one.interval.allowance
-        for one in parts
-        if one.interval and one.interval.allowance.check
-    }
+    each = {_name(one): one.interval.allowance for one in parts if one.interval and one.interval.allowance.check}
     if not each:
         return Allowance()
     fullest = max(each.values(), key=lambda allowance: len(allowance.references))
     checks = {name: allowance.check for name, allowance in each.items() if allowance.check}
     if failed := {name: check for name, check in checks.items() if not check.passed}:
-        return replace(fullest, check=_withheld(failed), rows=None, sentence="", values={})
+        orders = {_name(one) for one in parts if candidates.orders([one.column])}
+        return replace(fullest, check=_withheld(failed, orders), rows=None, sentence="", values={})
     modelled = {name: allowance for name, allowance in each.items() if allowance.rows}
     check, sentence = fullest.check, fullest.sentence
     if modelled and len(each) > 1:
@@ -112,17 +110,24 @@ def _allowance(parts: list[Summary]) -> Allowance:
     return replace(fullest, check=check, rows=None, sentence=sentence, values={})
 
 
+def _name(one: Summary) -> str:
+    return f"{one.column.title} in {one.level}" if one.level else one.column.title
+
+
 def _about(name: str, sentences: str) -> str:
     """Such as "For Cu, the 48 rows…". A sentence that opens with a column's title keeps its capital."""
     text = f"{sentences}"
     return f"For {name}, {text[0].lower() + text[1:] if text.startswith(OPENINGS) else text}"
 
 
-def _withheld(failed: dict[str, Check]) -> Check:
-    """Each reason is given once, with the first mean that it bears on."""
+def _withheld(failed: dict[str, Check], orders: set[str]) -> Check:
+    """Each reason is given once, with the first mean that it bears on.
+
+    Among `orders`, a depth follows an age and that age the depth, but only one of them is to be declared.
+    """
     reasons: dict[str, tuple[str, Check]] = {}
-    for name, check in failed.items():
-        reasons.setdefault(check.remedy, (name, check))
+    for name in [name for name in failed if name not in orders] or list(failed)[:1]:
+        reasons.setdefault(failed[name].remedy, (name, failed[name]))
     messages = {name: replace(check, remedy="").message for name, check in reasons.values()}
     why = wording.paragraph(*(_about(name, text) if len(failed) > 1 else text for name, text in messages.items()))
     gist = f"No interval is given for the mean of {wording.listing(failed, 3, 'or')}, as the rows are not independent"

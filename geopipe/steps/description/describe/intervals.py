@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from geopipe.dataset import lineage, selectors
+from geopipe.dataset import lineage, selectors, units
 from geopipe.dataset.column import Array, Column
 from geopipe.stats.description import skewed_mean, summary, weighted
 from geopipe.stats.description.lognormal import land_limits
@@ -87,14 +87,21 @@ def of_mean(
     is_amount = column.scale in ("ratio", "count") and ordered[0] >= 0
     as_independent = replace(moments, n=mean.size, variance=mean.size * mean.widened_se(0.05) ** 2)
     if not skewed_mean.too_skewed(as_independent, is_amount):
-        return MeanInterval("t", estimate.interval(alpha), estimate.se, mean.allowance, fitted)
+        ends = estimate.interval(alpha)  # of independent rows, it stays as every other program gives it
+        ends = _possible(ends, column) if is_amount and mean.allowance.rows else ends
+        return MeanInterval("t", ends, estimate.se, mean.allowance, fitted)
     if is_amount and weights is None and (by_land := _land(column, structure, mean, alpha)):
         return by_land
     quantiles = skewed_mean.t_quantiles(ordered if weights is None else np.sort(values), alpha, mean.size)
-    high, low = (estimate.value - t * mean.widened_se(alpha) for t in quantiles)
-    if is_amount:
-        low, high = max(low, 0), min(high, 100) if column.unit == "%" and ordered[-1] <= 100 else high
-    return MeanInterval("bootstrap_t", [low, high], estimate.se, mean.allowance, fitted)
+    ends = [estimate.value - t * mean.widened_se(alpha) for t in reversed(quantiles)]
+    ends = _possible(ends, column) if is_amount else ends
+    return MeanInterval("bootstrap_t", ends, estimate.se, mean.allowance, fitted)
+
+
+def _possible(ends: list[Any], amounts: Column) -> list[Any]:
+    """No amount is under 0, and no share over 100%."""
+    is_share = units.canonical(amounts.unit or "") == "%" and amounts.extent.high <= 100
+    return [max(ends[0], 0), min(ends[1], 100) if is_share else ends[1]]
 
 
 def _mean(values: Array, moments: Moments, structure: Structure, column: Column, arithmetic: bool = False) -> _Mean:
@@ -133,4 +140,4 @@ def _land(column: Column, structure: Structure, mean: _Mean, alpha: float) -> Me
         return None
     allowance = mean.allowance if mean.allowance.withheld else of_logs.allowance
     fitted = math.exp(centre + variance / 2) if of_logs.is_fitted else None
-    return MeanInterval("land", [low, high], mean.estimate.se, allowance, fitted)
+    return MeanInterval("land", _possible([low, high], column), mean.estimate.se, allowance, fitted)
