@@ -201,3 +201,9 @@ def test_a_huge_matrix_lists_its_clearest_pairs_unless_one_is_expected():
     assert sum(map(len, pairs.values())) == 5000 and pairs["v100"]["v101"]["r"] > 0.99
     pairs = last(table, step | {"expect": {"pairs": {"v0": {"v1": {"n": 12}}}}})["values"]["pairs"]
     assert sum(map(len, pairs.values())) == 102 * 101 // 2
+
+
+def test_kendall_refuses_a_censored_matrix_that_would_take_minutes():
+    table = {f"v{at}": ["<1", 2, 3 + at, 4] for at in range(201)}
+    step = {"type": "correlation", "columns": "v*", "method": "kendall", "closure": "ignore"}
+    assert "at most 20,000 pairs" in refusal(table, step)

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from geopipe.stats import Array, Track
 from geopipe.stats.correlation import association, heavy_ties, kendall
+from geopipe.stats.correlation.heavy_ties import TiedPairs
 from geopipe.stats.description.summary import ranks
 
 LEAST_EFFECTIVE_ROWS = 4  # for an interval or a test
@@ -120,6 +122,76 @@ def _kendall_scores(values: Array, track: Track) -> Array:
     return scores
 
 
+class _Pairs(NamedTuple):
+    first: Array
+    second: Array
+    n: Array
+    effective: Array
+
+    def heavily_tied(
+        self, values: Array, some: Array, scores: Array, method: str, track: Track
+    ) -> tuple[Array, TiedPairs]:
+        """Which of `some` pairs are, and their test."""
+        tied = heavy_ties.test(values, self.first[some], self.second[some], self.n[some], scores[some], method, track)
+        return some[tied.pairs], tied
+
+
+class _Tests(NamedTuple):
+    """Of every pair. Later stages write better `tails` for some."""
+
+    r: Array
+    score: Array  # what a permutation would change: r, or Kendall's S
+    statistic: Array
+    tails: Array  # the chances of so low and of so high a score, as (2, pairs)
+    exact: Array
+
+
+def _by_t(r: Array, df: Array) -> _Tests:
+    r = np.clip(r, -1, 1)
+    t = r * np.sqrt(df / ((1 - r) * (1 + r)))
+    return _Tests(r, r, t, special.stdtr(df, [t, -t]), np.zeros(len(r), bool))
+
+
+def _by_kendall(values: Array, present: Array, pairs: _Pairs, track: Track) -> _Tests:
+    first, second, n, effective = pairs
+    s, ties = _kendall_scores(values, track)[first, second], _ties(values, present)
+    a, b = (kendall.Ties(ties.twos[at], ties.threes[at]) for at in ((first, second), (second, first)))
+    r = 2 * s / np.sqrt((n * (n - 1) - a.twos) * (n * (n - 1) - b.twos))
+    z = s / np.sqrt(kendall.variance(n, a, b) * tau_variance(effective) / tau_variance(n))
+    tails = special.ndtr([z, -z])
+    exact = (n > 2) & (n <= kendall.EXACT_ROWS) & (a.twos + b.twos == 0) & (effective == n)
+    for size in np.unique(n[exact]):
+        at = exact & (n == size)
+        tails[:, at] = kendall.exact_tail(np.array([-s[at], s[at]]), int(size))
+    return _Tests(r, s, z, tails, exact)
+
+
+def _count_few_rows(found: _Tests, values: Array, pairs: _Pairs) -> None:
+    """Spearman's exact tails, where every order of the rows can be counted."""
+    first, second, n, effective = pairs
+    found.exact[:] = (n > 2) & (n <= association.EXACT_ROWS) & (effective == n) & ~np.isnan(found.r)
+    for size in np.unique(n[found.exact]):
+        at = found.exact & (n == size)
+        shared = [_shared(values, i, j) for i, j in zip(first[at], second[at], strict=True)]
+        found.tails[:, at] = association.spearman_tails(np.array(shared))
+
+
+def _allow_for_ties(found: _Tests, values: Array, pairs: _Pairs, method: str, track: Track) -> None:
+    approximate = np.flatnonzero(~found.exact & ~np.isnan(found.r) & (pairs.n > 2))
+    at, tied = pairs.heavily_tied(values, approximate, found.score, method, track)
+    worth = pairs.effective[at] / pairs.n[at]
+    found.tails[:, at] = tied.tails(found.tails[:, at], worth)
+    found.exact[at] = tied.permuted & (worth == 1)
+
+
+def _allow_for_hidden_ties(found: _Tests, uncontrolled: Array, plain: Array, pairs: _Pairs, track: Track) -> None:
+    """No shuffle respects the controls, so the weaker of the `plain` and the partial coefficient is tested."""
+    weaker = np.clip(found.r, np.minimum(plain, 0), np.maximum(plain, 0))
+    at, tied = pairs.heavily_tied(uncontrolled, np.flatnonzero(~np.isnan(weaker)), weaker, "spearman", track)
+    tails = found.tails[:, at]
+    found.tails[:, at] = np.maximum(tails, tied.tails(tails, pairs.effective[at] / pairs.n[at]))
+
+
 def correlate(
     values: Array,
     method: str = "pearson",
@@ -144,47 +216,21 @@ def correlate(
     values = ranked(values) if by_ranks else values
     if effective_rows is not None:
         effective = np.minimum(n, effective_rows)
-    exact = np.zeros(len(n), bool)
+    pairs = _Pairs(first, second, n, effective)
     with np.errstate(all="ignore"):
         if method == "kendall":
-            s, ties = _kendall_scores(values, track)[first, second], _ties(values, present)
-            a, b = (kendall.Ties(ties.twos[at], ties.threes[at]) for at in ((first, second), (second, first)))
-            r = 2 * s / np.sqrt((n * (n - 1) - a.twos) * (n * (n - 1) - b.twos))
-            statistic = s / np.sqrt(kendall.variance(n, a, b) * tau_variance(effective) / tau_variance(n))
-            tails = special.ndtr([statistic, -statistic])
-            exact = (n > 2) & (n <= kendall.EXACT_ROWS) & (a.twos + b.twos == 0) & (effective == n)
-            for size in np.unique(n[exact]):
-                at = exact & (n == size)
-                tails[:, at] = kendall.exact_tail(np.array([-s[at], s[at]]), int(size))
+            found = _by_kendall(values, present, pairs, track)
         else:
-            r = _spearman(values, present, counts, track) if by_ranks else _pearson(values, present, counts)
-            r, df = np.clip(r[first, second], -1, 1), effective - 2 - controls
-            statistic = r * np.sqrt(df / ((1 - r) * (1 + r)))
-            tails = special.stdtr(df, [statistic, -statistic])
+            matrix = _spearman(values, present, counts, track) if by_ranks else _pearson(values, present, counts)
+            found = _by_t(matrix[first, second], effective - 2 - controls)
             if by_ranks:
-                exact = (n > 2) & (n <= association.EXACT_ROWS) & (effective == n) & ~np.isnan(r)
-                for size in np.unique(n[exact]):
-                    at = exact & (n == size)
-                    pairs = [_shared(values, i, j) for i, j in zip(first[at], second[at], strict=True)]
-                    tails[:, at] = association.spearman_tails(np.array(pairs))
+                _count_few_rows(found, values, pairs)
         if by_ranks:
-            open_pairs = np.flatnonzero(~exact & ~np.isnan(r) & (n > 2))
-            observed = (s if method == "kendall" else r)[open_pairs]
-            tied = heavy_ties.test(
-                values, first[open_pairs], second[open_pairs], n[open_pairs], observed, method, track
-            )
-            at = open_pairs[tied.pairs]
-            tails[:, at] = tied.tails(tails[:, at], effective[at] / n[at])
-            exact[at] = tied.permuted & (effective[at] == n[at])
+            _allow_for_ties(found, values, pairs, method, track)
         elif method == "spearman" and uncontrolled is not None:
-            # No shuffle respects the controls, so the weaker of the plain and the partial coefficient is tested.
             whole = ranked(uncontrolled)
-            plain = _spearman(whole, present, counts, track)[first, second]
-            weaker = np.clip(r, np.minimum(plain, 0), np.maximum(plain, 0))
-            known = np.flatnonzero(~np.isnan(weaker))
-            tied = heavy_ties.test(whole, first[known], second[known], n[known], weaker[known], method, track)
-            at = known[tied.pairs]
-            tails[:, at] = np.maximum(tails[:, at], tied.tails(tails[:, at], effective[at] / n[at]))
+            _allow_for_hidden_ties(found, whole, _spearman(whole, present, counts, track)[first, second], pairs, track)
+    r, _, statistic, tails, exact = found
     if method != "pearson":  # no order of the rows is less likely than any other
         tails = np.maximum(tails, np.exp(-special.gammaln(effective + 1)))
     p = {"less": tails[0], "greater": tails[1]}.get(alternative, np.minimum(1, 2 * tails.min(axis=0)))
