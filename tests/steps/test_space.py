@@ -211,3 +211,8 @@ def test_the_levels_of_by_share_the_limit_on_cells():
     assert "2,000,000, which is the most that this step estimates for each of 2 levels" in refusal(
         halves, KRIGING | {"cell": 0.55, "by": "half"}, **PLACED
     )
+
+
+def test_a_coordinate_named_as_a_band_stays_in_the_grid():
+    done = run(survey().rename(columns={"x": "value"}), KRIGING, source={"coordinates": ["value", "y"]})
+    assert done.files["tables/kriging-grid.csv"].decode("utf-8-sig").startswith("value′,y,value,variance")

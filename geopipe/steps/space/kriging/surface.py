@@ -127,7 +127,8 @@ class Surface:
         x = lattice.x
         if ground.in_degrees and ground.x.values.max() <= 180:
             x = np.round(projections.wrapped(x), 10)
-        places = {ground.x.name: np.tile(x, lattice.rows), ground.y.name: np.repeat(lattice.y, lattice.columns)}
+        across, up = (f"{c.name}′" if c.name in self.bands else c.name for c in (ground.x, ground.y))
+        places = {across: np.tile(x, lattice.rows), up: np.repeat(lattice.y, lattice.columns)}
         key = wording.listing(f"`{name}` is {meaning}" for name, meaning in self._meanings().items())
         caption = f"The grid, by the middle of each cell: {key}. Cells far from the samples are empty."
         grid = Table("grid", caption, places | self.bands)
