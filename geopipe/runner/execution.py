@@ -37,7 +37,7 @@ def execute(job: Job) -> tuple[Outcome, Effect]:
     with quiet(), np.errstate(all="ignore"):
         positions = _rows_in_view(job, outcome)
         if not job.selection.by:
-            pieces = [_run_once(job, positions, outcome, "", draw=True)]
+            pieces = [_run_once(job, positions, outcome, draw=True)]
             verdicts.decide(outcome, job.alpha)
         else:
             pieces = _run_levels(job, positions, outcome)
@@ -83,9 +83,12 @@ def _rows_in_view(job: Job, outcome: Outcome) -> Positions:
     return narrow(slice(None), inside)
 
 
-def _run_once(job: Job, positions: Positions, outcome: Outcome, level: str, draw: bool) -> tuple[Positions, Result]:
+def _run_once(
+    job: Job, positions: Positions, outcome: Outcome, draw: bool, level: str = "", level_count: int = 1
+) -> tuple[Positions, Result]:
     step = job.step
     inputs = prepare(job, positions, outcome, level)
+    inputs.level_count = level_count
     inputs.distances = matrices.given(job, inputs)
     circular = validity.circular(job, inputs)
     inputs.withheld = circular.name if circular else ""
@@ -178,7 +181,7 @@ def _run_levels(job: Job, positions: Positions, outcome: Outcome) -> list[tuple[
     for level, rows in track(levels, job.id, len(groups)):
         group = outcome.groups[level] = Outcome(rows_before=len(rows))
         try:
-            pieces.append(_run_once(job, rows, group, level, draw=len(pieces) < job.step.drawn_levels))
+            pieces.append(_run_once(job, rows, group, len(pieces) < job.step.drawn_levels, level, len(groups)))
         except Refusal as refusal:
             if job.step.changes == "rows":
                 raise

@@ -78,14 +78,10 @@ def merged_tables(groups: dict[str, Outcome], by: Levels) -> list[Table]:
 def _merged(members: list[tuple[str, Table]], by: Levels) -> Table:
     lengths = [len(next(iter(table.columns.values()), ())) for _, table in members]
 
-    def joined(part: str) -> dict[str, list[Any]]:
+    def joined(part: str) -> dict[str, Any]:
         mappings = [getattr(table, part) for _, table in members]
         return {
-            heading: [
-                cell
-                for mapping, length in zip(mappings, lengths, strict=True)
-                for cell in _cells(mapping.get(heading), length)
-            ]
+            heading: _chained([_cells(own.get(heading), length) for own, length in zip(mappings, lengths, strict=True)])
             for heading in dict.fromkeys(chain.from_iterable(mappings))
         }
 
@@ -97,3 +93,9 @@ def _cells(cells: Any, length: int) -> Any:
     if isinstance(cells, Column):
         return cells.texts() if cells.scale == "time" else frame_cells(cells)
     return [None] * length if cells is None else cells
+
+
+def _chained(parts: list[Any]) -> Any:
+    """A grid's numbers stay an array, which is far quicker to write."""
+    are_floats = all(isinstance(part, np.ndarray) and part.dtype.kind == "f" for part in parts)
+    return np.concatenate(parts) if are_floats else list(chain.from_iterable(parts))

@@ -14,7 +14,7 @@ SIGMAS = re.compile(
     r"(?:σ|sigmas?|sig|r?s\.?[de]m?|s|st(?:d|andard)?[. _]*(?:err|dev)[a-z]*|std)(?![^\W_])",
     re.IGNORECASE,
 )
-LEVEL = r"((?:68|90|95|99)(?:\.\d+)?)"
+LEVEL = r"((?:68|90|95|99)(?:\.\d{1,6})?)"
 CONFIDENCE = re.compile(
     rf"{START}{LEVEL}[ _]?(?:%|pct|percent|(?=c\.?[il]\b|c[il]_|conf))"
     rf"|(?:(?<![a-z])(?:c[il]|conf[a-z]*|u|unc[a-z]*)|err(?:or)?|±)[ _.]?{LEVEL}(?!\d) ?%?",

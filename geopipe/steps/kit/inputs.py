@@ -50,6 +50,7 @@ class Inputs:
     positions: Array | slice  # of `rows` in `whole`
     level_orders: dict[str, list[int]] = field(default_factory=dict)
     level: str = ""  # of `by`
+    level_count: int = 1  # of `by`, all of which are run
     order: Column | None = None
     series: Column | None = None
     other: Dataset | None = None  # the table that `Needs.source` names

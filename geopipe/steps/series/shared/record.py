@@ -21,7 +21,6 @@ from geopipe.steps.kit.results import Allowance
 from geopipe.steps.kit.structure import SPREAD_THIN
 from geopipe.steps.series.shared.needs import refuse_several_series
 from geopipe.steps.series.shared.ruler import Ruler
-from geopipe.steps.space.shared.by_level import level_count
 
 RESIDUAL = "_residual"  # ends the name of the column that `smooth` adds beside its curve
 LEAST_ALPHA = 0.0001
@@ -89,9 +88,9 @@ class Record:
         data = self.data
         if data.alpha < LEAST_ALPHA:
             raise Refusal(f"Its p comes from simulations, so `alpha` must be at least {LEAST_ALPHA}.", "alpha")
-        levels = level_count(data, step.by_names)
-        tests = max(tests, 1 if step.adjust == "none" else levels)
-        if tests / data.alpha > min(MOST_TESTS_OVER_ALPHA, MOST_WORK / (levels * len(self.positions))):
+        tests = max(tests, 1 if step.adjust == "none" else data.level_count)
+        rows = min(data.level_count * len(self.positions), len(data.whole))
+        if tests / data.alpha > min(MOST_TESTS_OVER_ALPHA, MOST_WORK / rows):
             raise Refusal(
                 f"To pass an `alpha` of {wording.exact(data.alpha)} after adjustment for {wording.count(tests, 'test')}"
                 f", p would take too many simulations of these rows. Raise `alpha`, or run fewer rows, levels or "

@@ -111,11 +111,9 @@ class Kriging(Step):
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.space.kriging.analysis import Request
-        from geopipe.steps.space.shared.by_level import level_count
 
         given = self.variogram.model_dump() if isinstance(self.variogram, GivenVariogram) else self.variogram
-        levels = level_count(data, self.by_names)
-        return Request(given, self.neighbors, self.cell, self.at or [], self.exceed, levels).answer(data)
+        return Request(given, self.neighbors, self.cell, self.at or [], self.exceed, data.level_count).answer(data)
 
     def sum_up(self, levels: Sequence[Level], by: Sequence[Variable], alpha: float) -> Result:
         from geopipe.steps.space.shared import by_level

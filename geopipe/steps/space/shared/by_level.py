@@ -1,27 +1,19 @@
-"""The levels of `by`: how many they are, and one answer for them all."""
+"""One answer for all the levels of `by`."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from geopipe import wording
-from geopipe.dataset import selectors
-from geopipe.steps import Answer, Inputs, Result
+from geopipe.steps import Answer, Result
 from geopipe.steps.kit.across_levels import MOST_LISTED, levels_table, title_of
 from geopipe.steps.kit.stated import level_name
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
     from geopipe.steps.kit.results import Level
-
-
-def level_count(data: Inputs, by: Sequence[str]) -> int:
-    """About how many there are, as far as one of them can tell."""
-    counts = (len(selectors.find(data.whole, name).as_labels().names) for name in by)
-    return min(math.prod(counts), len(data.whole) // data.n + 1)
 
 
 @dataclass(frozen=True)
