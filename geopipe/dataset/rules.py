@@ -23,17 +23,6 @@ SCALE_FIXES = {
     "ordinal": "Use `rank_test`, a rank correlation or `chi_square`",
     "nominal": "Use it as a `group`, or in `chi_square`",
 }
-# What takes censored cells as they are, and the steps for which it is the nearest.
-TAKES_BOUNDS = {
-    "`rank_test`, or this step on a `log` of the column": "t_test anova",
-    "`rank_test`": "permanova discriminant f_test ks_test",
-    "Kendall's `correlation` (`method: kendall`)": "correlation pca nlpca nmds sammon lle",
-    "a Theil-Sen `regression` (`method: theil_sen`)": "regression multiple_regression compare_slopes compare_lines",
-    "`trend`": "control_chart change_point smooth",
-    "`threshold`": "outliers",
-    "`log`": "zscore boxcox",
-    "`describe` with `by`": "aggregate",
-}
 
 
 def _examples(column: Column, cells: Array) -> str:
@@ -83,11 +72,10 @@ def refuse_block_labels(column: Column) -> None:
         )
 
 
-def refuse_censored(column: Column, rows: Rows, step_type: str = "") -> None:
-    """Given the type of the step that asks, the message names the nearest one that takes bounds."""
+def refuse_censored(column: Column, rows: Rows, instead: str = "") -> None:
+    """`instead` names a method that takes bounds."""
     if column.state is not None and (cells := column.censored).any():
-        nearest = next((other for other, types in TAKES_BOUNDS.items() if step_type in types.split()), "`describe`")
-        fix = f"Use {nearest}, which takes limits as they are; or else use" if step_type else "Use"
+        fix = f"Use {instead}, which takes limits as they are; or else use" if instead else "Use"
         raise Refusal(
             f"'{column.name}' has {wording.count(int(cells.sum()), 'censored cell')} ({_examples(column, cells)}) in "
             f"{rows.locate(cells)}, and a limit is not a measurement. {fix} `replace_censored` first."

@@ -13,7 +13,6 @@ from geopipe.runner.job import Job
 from geopipe.runner.outcome import Outcome
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.needs import Cells, Classes, Needs, Numbers
-from geopipe.steps.kit.step import Step
 
 
 def enforce(job: Job, inputs: Inputs, outcome: Outcome) -> None:
@@ -24,7 +23,7 @@ def enforce(job: Job, inputs: Inputs, outcome: Outcome) -> None:
         try:
             for column in columns:
                 if isinstance(role, Numbers):
-                    _check_cells(column, role, inputs, _nearest_kind(job.step, parameter))
+                    _check_cells(column, role, inputs)
                 elif isinstance(role, Classes) and column.suspects:
                     rules.refuse_unreadable(column.but(stray=None), inputs.rows)
                 elif not isinstance(role, Cells | Classes) and not column.categorical:
@@ -63,19 +62,12 @@ def _in_one_unit(columns: list[Column], role: Numbers, inputs: Inputs) -> list[C
     return [row_units.pooled(column, inputs.rows) for column in columns]
 
 
-def _nearest_kind(step: Step, parameter: str) -> str:
-    """The type of step whose advice on censored cells fits: no line takes a censored x, nor a t-test pairs."""
-    if parameter == "x" and step.type == "regression":
-        return "correlation"
-    return "f_test" if getattr(step, "paired", False) else step.type
-
-
-def _check_cells(column: Column, role: Numbers, inputs: Inputs, step_type: str) -> None:
+def _check_cells(column: Column, role: Numbers, inputs: Inputs) -> None:
     rules.refuse_unreadable(column, inputs.rows)
     if substitutes.takes_bounds(role, column):
         rules.refuse_unknown_limits(column, inputs.rows)
     elif not role.censored:
-        rules.refuse_censored(column, inputs.rows, step_type)
+        rules.refuse_censored(column, inputs.rows, role.instead)
     if role.sign == "positive":
         rules.refuse_not_positive(column, inputs.rows, role.offset)
     elif role.sign == "nonnegative":

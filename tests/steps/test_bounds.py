@@ -126,4 +126,7 @@ def test_convert_refuses(unit, change, words):
 
 
 def test_a_refusal_names_the_nearest_step_that_takes_bounds():
+    line = {"type": "regression", "x": "x", "y": "y"}
+    assert "Use Kendall's" in refusal("x,y\n<1,2\n2,3\n3,5\n", line)
+    assert "Use a Theil-Sen" in refusal("y,x\n<1,2\n2,3\n3,5\n", line)
     assert "Use `log`" in refusal(TABLE, {"type": "zscore", "columns": "Mn"}, source=NAMED)

@@ -119,7 +119,7 @@ def test_the_overview_has_every_level_in_words():
     ]
     done = geopipe.run({"data": MONITORING | {"independent": True}, "steps": steps}, formats=("md",))
     words = words_in(done, "trend-overview")
-    assert [words.count(word) for word in ("rising", "falling", "exceeds", "complies")] == [1, 1, 1, 4]
+    assert [words.count(word) for word in ("rising", "falling", "exceeds", "complies", "in doubt")] == [1, 1, 1, 3, 1]
     assert "−6.8 ug/l per year" in words and "standard 5 ug/l" in words_in(done, "compliance-overview")
     titles = [word for word in words_in(done, "trend-series") if word.startswith("MW-")]
     assert len(titles) == 6 and titles[0].startswith("MW-1 / benzene")

@@ -7,6 +7,7 @@ from geopipe import wording
 from geopipe.steps import Inputs, Needs, Numbers, Refusal, Result, Test
 from geopipe.steps.comparisons.shared.samples import Samples, SampleTest, samples_of
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import RANK_TEST
 
 if TYPE_CHECKING:
     from geopipe.steps.kit.answer import Answer
@@ -42,7 +43,7 @@ class FTest(SampleTest):
     """
 
     def needs(self) -> Needs:
-        return self.sample_needs(Numbers())
+        return self.sample_needs(Numbers(instead=RANK_TEST))
 
     def run(self, data: Inputs) -> Result:
         from geopipe.charts.null import null_figure

@@ -10,6 +10,11 @@ LINEAR = ("ratio", "interval", "count", "time")
 RANKED = (*LINEAR, "ordinal")
 ANGULAR = ("direction", "axis")
 ANY_SCALE = (*RANKED, *ANGULAR, "nominal")
+# For `Numbers.instead`.
+RANK_TEST = "`rank_test`"
+RANKS_OR_LOGS = "`rank_test`, or this step on a `log` of the column"
+KENDALL = "Kendall's `correlation` (`method: kendall`)"
+THEIL_SEN = "a Theil-Sen `regression` (`method: theil_sen`)"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +36,7 @@ class Numbers(Role):
     # Its test has a form for censored cells, in any column or only in logarithms. Replaced cells then go back to their
     # bounds wherever their limits could make an effect. With "always", which goes with `censored`, they all do.
     bounds: Literal["ranks", "logarithms", "always"] | None = None
+    instead: str = "`describe`"  # the nearest method that takes the censored cells which it refuses
     constant: bool = False
     sign: Literal["any", "nonnegative", "positive"] = "any"
     offset: float | None = None  # with `positive`: the step's own `offset` parameter

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from geopipe import wording
-from geopipe.steps import Answer, Check, Inputs, Needs, Result
+from geopipe.steps import Answer, Check, Inputs, Needs, Numbers, Result
 from geopipe.steps.clusters.shared.options import Distance, distance_needs
 from geopipe.steps.ecology.shared.assemblages import refuse_barren_rows
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import KENDALL
 from geopipe.steps.ordination.shared.base import MARKS, MOST_DIMENSIONS, Ordination, axis_names, score_columns
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class Nmds(Ordination):
 
     def needs(self) -> Needs:
         instead = "Use `correspondence`, or `pca` after `hellinger`, which take any number."
-        needs = distance_needs(self.distance, MARKS, least=2)
+        needs = distance_needs(self.distance, MARKS, Numbers(least=2, instead=KENDALL))
         return replace(
             needs, least_rows=2 * self.dimensions + 2, most_rows=2_000, instead=instead, takes_distances=True
         )

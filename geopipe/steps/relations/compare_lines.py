@@ -8,6 +8,7 @@ from geopipe import wording
 from geopipe.steps import Inputs, Needs, Numbers, Result, Step, Table
 from geopipe.steps.kit import bibliography
 from geopipe.steps.kit.answer import Answer
+from geopipe.steps.kit.needs import KENDALL, THEIL_SEN
 from geopipe.steps.relations.shared.lines import NAMES
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ class CompareLines(Step):
         return self
 
     def needs(self) -> Needs:
-        return Needs({"x": Numbers(), "y": Numbers()}, least_rows=3, closure="regression")
+        roles = {"x": Numbers(instead=KENDALL), "y": Numbers(instead=THEIL_SEN)}
+        return Needs(roles, least_rows=3, closure="regression")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.stats.probability.distributions import F

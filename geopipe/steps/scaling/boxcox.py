@@ -38,7 +38,7 @@ class BoxCox(Step):
     columns: Names = Field(description="The columns, which must be positive.")
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers(sign="positive")}, missing="keep", least_rows=3)
+        return Needs({"columns": Numbers(sign="positive", instead="`log`")}, missing="keep", least_rows=3)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.stats.description.power_transform import best_power

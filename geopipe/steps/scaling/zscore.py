@@ -33,7 +33,7 @@ class ZScore(Step):
         return f"Columns were standardised by {basis}."
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers()}, missing="keep", least_rows=2)
+        return Needs({"columns": Numbers(instead="`log`")}, missing="keep", least_rows=2)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.dataset.variable import Rescaled

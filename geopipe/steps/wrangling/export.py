@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
@@ -53,8 +52,6 @@ class Export(Step):
         )
 
     def run(self, data: Inputs) -> Result:
-        if self.format == "parquet" and find_spec("pyarrow") is None:
-            raise Refusal('Parquet needs an extra. In geopipe\'s folder, run: pip install ".[parquet]"', "format")
         for column in data.columns() if self.format == "xlsx" else ():
             _refuse_long_text(column)
         outdated = _outdated_units(data.columns())

@@ -3,6 +3,7 @@ from __future__ import annotations
 from geopipe.steps import Inputs, Needs, Numbers, Result
 from geopipe.steps.comparisons.shared.samples import MOST_PAIRED_SAMPLES, SampleTest
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import RANK_TEST
 
 
 class KsTest(SampleTest):
@@ -30,7 +31,8 @@ class KsTest(SampleTest):
     """
 
     def needs(self) -> Needs:
-        return self.sample_needs(Numbers(), MOST_PAIRED_SAMPLES if self.alternative == "two-sided" else 2)
+        most = MOST_PAIRED_SAMPLES if self.alternative == "two-sided" else 2
+        return self.sample_needs(Numbers(instead=RANK_TEST), most)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.ages.ks_test.analysis import compare

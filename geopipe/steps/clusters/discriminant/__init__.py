@@ -4,6 +4,7 @@ from pydantic import Field
 
 from geopipe.steps import Classes, Inputs, ListOf, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import RANK_TEST
 
 MOST_GROUPS = 1_000
 
@@ -59,7 +60,8 @@ class Discriminant(Step):
 
     def needs(self) -> Needs:
         group = Classes(levels=self.levels, least_levels=2, most_levels=MOST_GROUPS, least_rows=2)
-        return Needs({"columns": Numbers(coordinates="ilr"), "group": group}, least_rows=4, closure="geometry")
+        columns = Numbers(coordinates="ilr", instead=RANK_TEST)
+        return Needs({"columns": columns, "group": group}, least_rows=4, closure="geometry")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.clusters.discriminant.analysis import discriminate

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from geopipe.steps import Classes, Inputs, ListOf, Names, Needs, Result, Step
+from geopipe.steps import Classes, Inputs, ListOf, Names, Needs, Numbers, Result, Step
 from geopipe.steps.clusters.shared.options import Distance, distance_name, distance_needs
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import RANK_TEST
 
 MOST_TABLED_ROWS = 10_000  # a table of squared distances takes 8n² bytes
 MOST_GROUPS, MOST_PAIRED_GROUPS = 1_000, 12
@@ -70,7 +71,7 @@ class Permanova(Step):
         most = MOST_PAIRED_GROUPS if self.pairwise else MOST_GROUPS
         group = Classes(levels=self.levels, least_levels=2, most_levels=most)
         return replace(
-            distance_needs(self.distance, {"group": group}, constant=True),
+            distance_needs(self.distance, {"group": group}, Numbers(constant=True, instead=RANK_TEST)),
             takes_distances=True,
             most_rows=None if self.distance == "euclidean" else MOST_TABLED_ROWS,
             instead="Euclidean distance, after `hellinger` or `clr`, takes any number.",

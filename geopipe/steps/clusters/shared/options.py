@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -38,14 +39,14 @@ def distance_name(distance: str) -> str:
     return NAMES[distance]
 
 
-def distance_needs(distance: Distance, others: dict[str, Role], constant: bool = False, least: int = 1) -> Needs:
+def distance_needs(distance: Distance, others: dict[str, Role], columns: Numbers) -> Needs:
     """Bray-Curtis and Canberra distances are ratios of amounts: no log-ratios, and an absent taxon does no harm."""
     if distance in ("euclidean", "manhattan"):
-        roles = {"columns": Numbers(least=least, coordinates="clr", constant=constant)} | others
+        roles = {"columns": replace(columns, coordinates="clr")} | others
         return Needs(roles, least_rows=3, closure="geometry", distances=True)
     if distance == "canberra":
-        return Needs({"columns": Numbers(least=least, constant=True)} | others, least_rows=3, closure="canberra")
-    return Needs({"columns": Numbers(least=least, constant=True, sign="nonnegative")} | others, least_rows=3)
+        return Needs({"columns": replace(columns, constant=True)} | others, least_rows=3, closure="canberra")
+    return Needs({"columns": replace(columns, constant=True, sign="nonnegative")} | others, least_rows=3)
 
 
 class Clustering(Step):
@@ -59,4 +60,6 @@ class Clustering(Step):
         return [f"{self.prefix}_cluster"]
 
     def cluster_needs(self, distance: Distance = "euclidean") -> Needs:
-        return distance_needs(distance, {"compare": Classes(optional=True, most_levels=1000), "color": Color()})
+        return distance_needs(
+            distance, {"compare": Classes(optional=True, most_levels=1000), "color": Color()}, Numbers()
+        )

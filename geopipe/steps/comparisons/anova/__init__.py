@@ -6,6 +6,7 @@ from pydantic import Field
 
 from geopipe.steps import Classes, Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import RANKS_OR_LOGS
 
 
 class Anova(Step):
@@ -61,7 +62,7 @@ class Anova(Step):
 
     def needs(self) -> Needs:
         group = Classes(levels=self.levels, least_levels=2, least_rows=1 if self.pooled else 2)
-        return Needs({"column": Numbers(bounds="logarithms"), "group": group}, least_rows=3)
+        return Needs({"column": Numbers(bounds="logarithms", instead=RANKS_OR_LOGS), "group": group}, least_rows=3)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.comparisons.anova.analysis import compare_means

@@ -7,6 +7,7 @@ from pydantic import Field
 from geopipe.steps import Inputs, Needs, Numbers, Result
 from geopipe.steps.comparisons.shared.samples import SampleTest
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import RANK_TEST, RANKS_OR_LOGS
 
 
 class TTest(SampleTest):
@@ -64,7 +65,8 @@ class TTest(SampleTest):
         )
 
     def needs(self) -> Needs:
-        return self.sample_needs(Numbers(bounds=None if self.paired else "logarithms"), paired=self.paired)
+        numbers = Numbers(instead=RANK_TEST) if self.paired else Numbers(bounds="logarithms", instead=RANKS_OR_LOGS)
+        return self.sample_needs(numbers, paired=self.paired)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.comparisons.t_test.analysis import Question

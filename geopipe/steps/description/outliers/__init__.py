@@ -56,7 +56,7 @@ class Outliers(Step):
         return ()
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers(coordinates="ilr")}, least_rows=4, closure="geometry")
+        return Needs({"columns": Numbers(coordinates="ilr", instead="`threshold`")}, least_rows=4, closure="geometry")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.description.outliers import analysis

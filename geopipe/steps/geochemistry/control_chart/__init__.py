@@ -88,7 +88,7 @@ class ControlChart(Step):
         return self.target is not None or self.certified is not None
 
     def needs(self) -> Needs:
-        roles = dict.fromkeys(("column", "certified"), Numbers(constant=True))
+        roles = dict.fromkeys(("column", "certified"), Numbers(constant=True, instead="`trend`"))
         return Needs(roles, least_rows=1 if self.has_target and self.sd else 2, order="handled")
 
     def run(self, data: Inputs) -> Result:

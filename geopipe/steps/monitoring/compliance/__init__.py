@@ -44,7 +44,8 @@ class Compliance(Step):
         "standard": "In the column's unit.",
         "exceedances": "The number of values that are known to be over the standard.",
         "censored": "The number of censored cells.",
-        "verdict": "`complies`, `exceeds` or `undecided`; null with no standard. Also added as `<id>_verdict`.",
+        "verdict": "`complies`, `exceeds` or `undecided`; null with no standard. Also added as `<id>_verdict`, "
+        "which holds `in doubt` where a sample only seems to comply.",
         "n_effective": "What the rows are worth, where their dependence was looked for; `structure` describes it.",
         "structure": "The shares and ranges of that dependence.",
         "withheld": "`independence` or `distribution`, if that check leaves no limits and no verdict.",

@@ -64,7 +64,8 @@ def judge(data: Inputs, given: float | str, distribution: Distribution) -> Resul
         judged.occasions = len(np.unique(data.order.present))
     result.detail = words.detail(data, judged, result.values["exceedances"])
     result.figures = {"limits": lambda: one_sample(judged, data.alpha)}
-    result.added = [data.new_classes("verdict", np.zeros(data.n, int), [judged.word], label="Verdict")]
+    word = "in doubt" if judged.in_doubt and not judged.withheld else judged.word  # the column travels without checks
+    result.added = [data.new_classes("verdict", np.zeros(data.n, int), [word], label="Verdict")]
     return result
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from geopipe import wording
 from geopipe.steps import Cells, Color, Inputs, Names, Needs, Numbers, Refusal, Step
-from geopipe.steps.kit.needs import Role
+from geopipe.steps.kit.needs import KENDALL, Role
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
@@ -29,7 +29,8 @@ class Ordination(Step):
         return Needs({"columns": columns} | MARKS, **more)
 
     def euclidean_needs(self, **more: Any) -> Needs:
-        return self.needing(Numbers(least=2, coordinates="clr"), closure="geometry", distances=True, **more)
+        columns = Numbers(least=2, coordinates="clr", instead=KENDALL)
+        return self.needing(columns, closure="geometry", distances=True, **more)
 
 
 def axis_names(stem: str, scores: Array) -> list[str]:

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from geopipe import limits
 from geopipe.steps import Classes, Inputs, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import KENDALL, THEIL_SEN
 from geopipe.steps.relations.shared.lines import NAMES
 
 MOST_GROUPS = 2000
@@ -86,7 +87,8 @@ class CompareSlopes(Step):
 
     def needs(self) -> Needs:
         group = Classes(levels=self.levels, least_levels=2, most_levels=MOST_GROUPS, least_rows=3)
-        return Needs({"x": Numbers(), "y": Numbers(), "group": group}, least_rows=6, closure="regression")
+        roles = {"x": Numbers(instead=KENDALL), "y": Numbers(instead=THEIL_SEN), "group": group}
+        return Needs(roles, least_rows=6, closure="regression")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.relations.compare_slopes import analysis

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from geopipe import wording
 from geopipe.steps import Alternative, Color, Inputs, ListOf, Names, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
-from geopipe.steps.kit.needs import LINEAR, RANKED
+from geopipe.steps.kit.needs import KENDALL, LINEAR, RANKED
 
 MOST_COLUMNS = 1500
 METHODS = {
@@ -92,7 +92,11 @@ class Correlation(Step):
         scales = LINEAR if self.method == "pearson" else RANKED
         roles = {
             "columns": Numbers(
-                least=2, most=MOST_COLUMNS, scales=scales, bounds="ranks" if self.method == "kendall" else None
+                instead=KENDALL,
+                least=2,
+                most=MOST_COLUMNS,
+                scales=scales,
+                bounds="ranks" if self.method == "kendall" else None,
             ),
             "control": Numbers(least=0, scales=(*scales, "nominal")),
             "color": Color(),

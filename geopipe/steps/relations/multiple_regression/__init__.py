@@ -3,7 +3,7 @@ from __future__ import annotations
 from pydantic import Field
 
 from geopipe.steps import Color, Inputs, ListOf, Names, Needs, Numbers, Result, Step
-from geopipe.steps.kit.needs import LINEAR
+from geopipe.steps.kit.needs import KENDALL, LINEAR, THEIL_SEN
 
 
 class MultipleRegression(Step):
@@ -57,7 +57,8 @@ class MultipleRegression(Step):
         return "Linear models were fitted by ordinary least squares."
 
     def needs(self) -> Needs:
-        roles = {"y": Numbers(), "x": Numbers(scales=(*LINEAR, "nominal")), "color": Color()}
+        x = Numbers(scales=(*LINEAR, "nominal"), instead=KENDALL)
+        roles = {"y": Numbers(instead=THEIL_SEN), "x": x, "color": Color()}
         return Needs(roles, least_rows=3, closure="regression")
 
     def run(self, data: Inputs) -> Result:

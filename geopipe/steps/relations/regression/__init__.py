@@ -8,11 +8,13 @@ from geopipe import limits, wording
 from geopipe.fields import Model
 from geopipe.steps import Color, Inputs, ListOf, Needs, Numbers, Result, Step
 from geopipe.steps.kit import bibliography
+from geopipe.steps.kit.needs import KENDALL, THEIL_SEN
 from geopipe.steps.relations.regression.options import LineOptions
 from geopipe.steps.relations.shared.dates import as_days
 
 Place = Annotated[float, Field(ge=-limits.LARGEST_MAGNITUDE, le=limits.LARGEST_MAGNITUDE), BeforeValidator(as_days)]
 ERRORS = ("x_error", "y_error", "error_correlation")
+BOUNDS: dict[str, Literal["ranks", "logarithms"]] = {"theil_sen": "ranks", "ols": "logarithms"}
 METHODS = {
     "ols": "Lines were fitted by ordinary least squares.",
     "rma": "Lines were fitted as the reduced major axis, with the intervals of Warton et al. (2006).",
@@ -165,8 +167,13 @@ class Regression(Step):
         return (*own, bibliography.EFRON_1993) if self.bootstrap else own
 
     def needs(self) -> Needs:
-        y = Numbers(bounds="ranks" if self.kind == "theil_sen" else "logarithms" if self.kind == "ols" else None)
-        roles = {"x": Numbers(), "y": y, "color": Color(), **dict.fromkeys(ERRORS, Numbers(constant=True))}
+        y = Numbers(bounds=BOUNDS.get(self.kind), instead=THEIL_SEN)
+        roles = {
+            "x": Numbers(instead=KENDALL),
+            "y": y,
+            "color": Color(),
+            **dict.fromkeys(ERRORS, Numbers(constant=True)),
+        }
         return Needs(roles, least_rows=3, closure="regression", shares_parts=self.kind == "york")
 
     def run(self, data: Inputs) -> Result:

@@ -49,7 +49,7 @@ class ChangePoint(Step):
     column: str = Field(description="The series.")
 
     def needs(self) -> Needs:
-        return series_needs({"column": Numbers()}, least_rows=LEAST_ROWS, most_rows=MOST_ROWS)
+        return series_needs({"column": Numbers(instead="`trend`")}, least_rows=LEAST_ROWS, most_rows=MOST_ROWS)
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.series.change_point.analysis import analyse

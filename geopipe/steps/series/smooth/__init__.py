@@ -32,7 +32,8 @@ class Smooth(Step):
     span: float = Field(0.3, gt=0, le=1, description="The share of the rows that each line is fitted to.")
 
     def needs(self) -> Needs:
-        return Needs({"columns": Numbers(constant=True)}, missing="some", least_rows=4, order="required")
+        columns = Numbers(constant=True, instead="`trend`")
+        return Needs({"columns": columns}, missing="some", least_rows=4, order="required")
 
     def run(self, data: Inputs) -> Result:
         from geopipe.steps.series.smooth.curves import smoothed

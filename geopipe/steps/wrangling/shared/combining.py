@@ -145,6 +145,6 @@ def _refuse_unfit(column: Column, how: str, rows: Rows) -> None:
     if how in ("min", "max"):
         rules.refuse_unknown_limits(column, rows)
     else:
-        rules.refuse_censored(column, rows, "aggregate")
+        rules.refuse_censored(column, rows, "`describe` with `by`")
     if (column.period and how not in ("mean", "median")) or (column.scale == "time" and how == "sum"):
         raise Refusal(f"'{column.name}' holds {column.scale} data, which have no {WORDS[how]}.")
