@@ -48,7 +48,7 @@ def choose(terms: Sequence[Term], basis: Array, residuals: Array, predictors: Se
 
 def _about_model(fitted: Fitted, basis: Array, residuals: Array) -> Array:
     """The residuals of generalised least squares."""
-    weighted = fitted.plan.solver(fitted.covariance).solve(basis)
+    weighted = fitted.solver.solve(basis)
     return np.asarray(residuals - basis @ np.linalg.solve(basis.T @ weighted, weighted.T @ residuals))
 
 
@@ -57,7 +57,7 @@ def _differing_slopes(fitted: Fitted, basis: Array, residuals: Array, predictors
     nests = [term for term in fitted.plan.terms if isinstance(term, Units)]
     if not (nests and predictors):
         return []
-    solver, errors = fitted.plan.solver(fitted.covariance), _about_model(fitted, basis, residuals)
+    solver, errors = fitted.solver, _about_model(fitted, basis, residuals)
     surprises = solver.solve(errors[:, None])[:, 0]
     total, found = float(errors @ surprises), []
     for x in ((x - x.mean()) / x.std() for x in predictors):

@@ -38,7 +38,7 @@ class Generalised:
 
 def generalised(fit: Fit, fitted: Fitted, scales: Array | None = None) -> Generalised:
     """With `scales`, the covariance is that of each row's error over its scale, and `ordinary` has no meaning."""
-    solver, basis, residuals = fitted.plan.solver(fitted.covariance), full_basis(fit), fit.residuals
+    solver, basis, residuals = fitted.solver, full_basis(fit), fit.residuals
     if scales is not None:
         basis, residuals = basis / scales[:, None], residuals / scales
     weighted = solver.solve(basis)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,14 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve_triangular
 from scipy.spatial import cKDTree
 
+from geopipe.host import cores
 from geopipe.stats import Array
+from geopipe.stats.blocks import for_each_block
 from geopipe.stats.dependence.terms import Decay, Term
 
 NEAREST = 20
 FROM_OWN_UNIT = 5
-BLOCK = 1000
+SEARCHED = 5_000  # rows at a time
 
 
 def conditioning_sets(terms: Sequence[Term], n: int) -> tuple[Array, Array]:
@@ -43,16 +45,20 @@ def _nearest_earlier(term: Decay, count: int) -> Array:
     found = np.full((len(places), count), -1)
     end = len(places)
     while end > 1:  # in the later half of the rows so far, at least half of a row's neighbours come before it
-        wanted = min(3 * count, end) if end > 8 * count else end
-        tree = cKDTree(places[:end])
-        for start in range(end // 2, end, 20 * BLOCK):
-            rows = np.arange(start, min(start + 20 * BLOCK, end))
-            near = tree.query(places[rows], wanted)[1].reshape(len(rows), -1)
-            later = near >= rows[:, None]
-            first = np.argsort(later, axis=1, kind="stable")[:, :count]
-            found[rows, : first.shape[1]] = np.take_along_axis(np.where(later, -1, near), first, axis=1)
+        tree = cKDTree(places[:end], balanced_tree=False)
+        rows = tree.indices[tree.indices >= end // 2]  # in the tree's own order, a search finds its cache warm
+        search = partial(_search, tree, min(3 * count, end) if end > 8 * count else end, found)
+        cores.shared(search, np.array_split(rows, len(rows) // SEARCHED + 1), len(rows) * count)
         end //= 2
     return found
+
+
+def _search(tree: cKDTree, wanted: int, found: Array, rows: Array) -> None:
+    """Fills in the nearest earlier rows of these, from their `wanted` nearest of all."""
+    near = tree.query(tree.data[rows], wanted)[1].reshape(len(rows), -1)
+    later = near >= rows[:, None]
+    first = np.argsort(later, axis=1, kind="stable")[:, : found.shape[1]]
+    found[rows, : first.shape[1]] = np.take_along_axis(np.where(later, -1, near), first, axis=1)
 
 
 def _earlier_in_unit(codes: Array) -> Array:
@@ -75,13 +81,18 @@ class Neighbours:
         """Of each set's rows, in the sum that is its last row's standardised surprise."""
         weights = np.empty(self.sets.shape)
         last = np.eye(self.sets.shape[1])[-1]
-        for start in range(0, len(self.sets), BLOCK):
-            sets = self.sets[start : start + BLOCK]
+
+        def fill(block: slice) -> None:
+            sets = self.sets[block]
             covariances = self.build(sets)
-            if (padding := sets < 0).any():
-                covariances = np.where(padding[:, :, None] | padding[:, None, :], np.eye(len(last)), covariances)
+            if (padded := (sets < 0).any(axis=1)).any():
+                padding = sets[padded] < 0
+                padding = padding[:, :, None] | padding[:, None, :]
+                covariances[padded] = np.where(padding, np.eye(len(last)), covariances[padded])
             solved = np.linalg.solve(covariances, last)
-            weights[start : start + BLOCK] = solved / np.sqrt(solved[:, -1:])
+            weights[block] = solved / np.sqrt(solved[:, -1:])
+
+        for_each_block(fill, len(self.sets), len(last) ** 2)
         return weights
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from geopipe.stats import Array
 from geopipe.stats.dependence import glance
 from geopipe.stats.dependence.covariance import Covariance, Plan
+from geopipe.stats.dependence.solvers import Solver
 from geopipe.stats.dependence.terms import Decay, Term, Units
 
 GATE = 2.0  # by how much an order or space term must lower the deviance
@@ -27,6 +29,10 @@ class Fitted:
     plan: Plan
     covariance: Covariance
     gain: float  # by how much its deviance is below that of independent rows
+
+    @cached_property
+    def solver(self) -> Solver:
+        return self.plan.solver(self.covariance)
 
 
 def fit(terms: Sequence[Term], basis: Array, residuals: Array) -> Fitted:
