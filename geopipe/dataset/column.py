@@ -61,7 +61,14 @@ class Labels:
     @cached_property
     def used(self) -> Array:
         """The codes that occur."""
-        return np.flatnonzero(np.bincount(self.codes + 1)[1:])
+        return np.flatnonzero(self._counts())
+
+    def repeated(self) -> Array:
+        """The codes that occur more than once."""
+        return np.flatnonzero(self._counts() > 1)
+
+    def _counts(self) -> Array:
+        return np.bincount(self.codes + 1)[1:]
 
     def take(self, rows: Array | slice) -> Labels:
         return Labels(self.codes[rows], self.names)

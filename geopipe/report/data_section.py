@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, cast
 
-import numpy as np
-
 from geopipe import wording
 from geopipe.dataset.table import Dataset, Rows
 from geopipe.report.artifacts import Artifacts
@@ -69,7 +67,7 @@ def _without_blanks(table: Table) -> Table:
 def _duplicates(rows: Rows, name: str | None) -> str:
     if rows.ids is None:
         return ""
-    repeated = np.flatnonzero(np.bincount(rows.ids.codes + 1)[1:] > 1)
+    repeated = rows.ids.repeated()
     if not len(repeated):
         return f"Rows are named by {name}, which has no duplicates."
     examples = wording.listing(rows.ids.names[repeated[:6]].tolist()) + (", among others" if len(repeated) > 6 else "")

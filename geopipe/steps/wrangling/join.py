@@ -53,7 +53,7 @@ class Join(Step):
         assert data.other is not None
         key = data.column("key")
         ours, theirs = labels_held(key), other_key.as_labels()
-        if len(repeated := np.flatnonzero(np.bincount(theirs.codes + 1)[1:] > 1)):
+        if len(repeated := theirs.repeated()):
             raise Refusal(
                 f"The second table has the key '{theirs.names[repeated[0]]}' more than once, in "
                 f"{data.other.rows.locate(theirs.codes == repeated[0])}, so it is not known which to take. Keep one.",
