@@ -16,12 +16,6 @@ def _polynomial(x: float, *coefficients: float) -> float:
     return sum(coefficient * x**power for power, coefficient in enumerate(coefficients))
 
 
-@lru_cache(maxsize=256)
-def _small_weights(n: int) -> Array:
-    return _weights(n)
-
-
-@lru_cache(maxsize=2)
 def _weights(n: int) -> Array:
     """For the gaps between the i-th largest and the i-th smallest value."""
     if n == 3:
@@ -37,12 +31,17 @@ def _weights(n: int) -> Array:
     return weights
 
 
+# Groups come in many small sizes. Long columns mostly share one, and their weights are too large to keep many.
+_small_weights = lru_cache(maxsize=256)(_weights)
+_large_weights = lru_cache(maxsize=2)(_weights)
+
+
 def shapiro_wilk(values: Array) -> tuple[float, float]:
     """W and p, for at least three values that are not all equal. Past 5,000 values, p is an extrapolation."""
     n = len(values)
     deviations = center(values)[1]
     deviations.sort()
-    weights = _small_weights(n) if n <= 5000 else _weights(n)
+    weights = _small_weights(n) if n <= 5000 else _large_weights(n)
     gaps = deviations[: -len(weights) - 1 : -1] - deviations[: len(weights)]
     w = min(float(weights @ gaps) ** 2 / float(deviations @ deviations), 1.0)
     if n == 3:
