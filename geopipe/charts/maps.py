@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from geopipe import wording
 from geopipe.charts import basics, graticule
 from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import Axis, ColorBar, Figure, Grid, Image, Layer, Line, Panel, Points, Texts
+from geopipe.records import frozen
 from geopipe.stats.space import projections
 from geopipe.stats.space.projections import Equirectangular, Projection
 
@@ -26,7 +27,7 @@ MOST_PIXELS = 450  # across a surface
 OUTLINE_REACH = 3  # times the extent of the samples; a larger outline is cut off
 
 
-@dataclass(frozen=True)
+@frozen
 class MapSheet:
     """Layers are placed in the coordinates' own unit, or for longitude and latitude in km on a projection."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -13,6 +12,7 @@ from geopipe.dataset.column import Array
 from geopipe.figures import lettering
 from geopipe.figures.scales import Scale
 from geopipe.figures.spec import Axis, Layer, Line, Panel, Shapes, Texts
+from geopipe.records import frozen
 
 POINT = 1 / 115  # in edges of the box, in a figure 85 mm wide. Text that is clear there is clear in any wider one
 TICK = 3 * POINT
@@ -20,7 +20,7 @@ TICK_SIZE = 7.0
 MOST_CLASSES_NAMED = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Edge:
     """One axis, in the places of its values: their logarithms if it is logarithmic."""
 
@@ -46,7 +46,7 @@ class Edge:
         return dict(zip(self.along(np.array(list(ticks), dtype=float)).tolist(), texts, strict=True))
 
 
-@dataclass(frozen=True)
+@frozen
 class View:
     edges: tuple[Edge, ...]
     right: Array  # the directions of the page, and of the eye, in the box

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,11 +12,12 @@ from geopipe.charts.samples import jitter
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.figures.spec import Axis
+from geopipe.records import frozen
 
 MOST_NAMED_CLASSES = 500
 
 
-@dataclass(frozen=True)
+@frozen
 class Placed:
     column: Column  # its values are places along the axis, NaN where there is none
     axis: Axis

@@ -194,7 +194,7 @@ def quantile_panel(values: Array, label: str, logarithms: bool = False) -> Panel
     Natural `logarithms` are shown as the values that they came from, on a logarithmic axis.
     """
     ordered, n = np.sort(values), len(values)
-    ranks = np.arange(n)
+    ranks = np.arange(min(n, MOST_QUANTILES))
     if n > MOST_QUANTILES:  # in the middle, points lie closer together than a pen can show
         ranks = np.unique(np.concatenate([ranks[:150], np.geomspace(150, n // 2, 300).astype(int)]))
         ranks = np.unique(np.concatenate([ranks, n - 1 - ranks]))

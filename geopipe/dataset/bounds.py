@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from geopipe.dataset import lineage
@@ -11,12 +9,13 @@ from geopipe.dataset.column import ABOVE, BELOW, PLAIN, Array, Column
 from geopipe.dataset.evaluation import ARITHMETIC, CONDITIONS, Evaluator
 from geopipe.dataset.formula import Node
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 
 MONOTONIC = {"+", "-", "*", "/", "**", "negative", "positive", "ln", "log10", "log2", "exp", "sqrt", "abs", "atan"}
 FAR = 1e100  # stands for infinity, and its inverse for nothing, so that arithmetic on them keeps its sign
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     """What each cell can be: from `near`, its limit, to `far`. They are equal in a cell that is observed."""
 

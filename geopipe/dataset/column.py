@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geopipe.dataset.variable import Rescaled, Variable
+from geopipe.records import frozen
+from geopipe.stats.counting import class_sizes
 
 Array = NDArray[Any]
 TEXT = np.dtypes.StringDType()
@@ -42,7 +44,7 @@ def first_seen(values: Array) -> tuple[Array, Array]:
     return codes.astype(np.int32), distinct
 
 
-@dataclass(frozen=True)
+@frozen
 class Labels:
     """Text cells, as codes into distinct names. An empty cell is -1. Taking rows keeps every name and its code."""
 
@@ -68,7 +70,7 @@ class Labels:
         return np.flatnonzero(self._counts() > 1)
 
     def _counts(self) -> Array:
-        return np.bincount(self.codes + 1)[1:]
+        return class_sizes(self.codes)
 
     def take(self, rows: Array | slice) -> Labels:
         return Labels(self.codes[rows], self.names)

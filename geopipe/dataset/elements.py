@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from geopipe.records import frozen
 
 if TYPE_CHECKING:
     from geopipe.dataset.variable import Variable
@@ -49,7 +50,7 @@ REFERENCES = {
 OXIDES = {"k2o": ("K", 0.83015), "tio2": ("Ti", 0.59934), "p2o5": ("P", 0.43642)}
 
 
-@dataclass(frozen=True)
+@frozen
 class Analyte:
     symbol: str
     share: float  # of the element in what was measured; 1 unless that is an oxide

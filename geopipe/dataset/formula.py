@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from geopipe import limits, wording
 from geopipe.errors import suggest
 from geopipe.host.process import quiet
+from geopipe.records import frozen
 
 ONE_ARGUMENT = "ln log10 log2 exp sqrt abs sin cos tan asin acos atan floor ceil round year month missing"
 # Each function, with the least and the most arguments that it takes.
@@ -46,7 +46,7 @@ TOKEN = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Node:
     """`kind` is "column", "number" or "text", with its `text` as typed; or an operator or function, with `parts`."""
 

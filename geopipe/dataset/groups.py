@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,9 +11,11 @@ from geopipe import wording
 from geopipe.dataset.column import Array, Column, Labels
 from geopipe.dataset.selectors import fold
 from geopipe.errors import Refusal, suggest
+from geopipe.records import frozen
+from geopipe.stats.counting import class_sizes
 
 
-@dataclass(frozen=True)
+@frozen
 class Groups:
     """The levels that occur. `codes` run from 0, and are -1 for a row with no level."""
 
@@ -38,15 +39,15 @@ class Groups:
 
     @cached_property
     def sizes(self) -> Array:
-        return np.bincount(self.codes + 1, minlength=len(self) + 1)[1:]
+        return class_sizes(self.codes, len(self))
 
     def split(self, values: Array) -> list[Array]:
         """The values (or rows of a matrix) of each level, in table order."""
         if len(self) <= 4:
             return [values.compress(self.codes == code, axis=0) for code in range(len(self))]
         keys = self.codes.astype(np.int16) if len(self) < 2**15 else self.codes  # short keys get a radix sort
-        bounds = np.cumsum(np.bincount(self.codes + 1, minlength=len(self) + 1))
-        return np.split(values[np.argsort(keys, kind="stable")], bounds[:-1])[1:]
+        starts = len(keys) - np.cumsum(self.sizes[::-1])[::-1]  # rows with no level sort first
+        return np.split(values[np.argsort(keys, kind="stable")], starts)[1:]
 
     def positions(self) -> list[Array]:
         return self.split(np.arange(len(self.codes)))

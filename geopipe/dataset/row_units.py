@@ -13,6 +13,7 @@ from geopipe.dataset.recipe_text import quoted
 from geopipe.dataset.table import Rows
 from geopipe.dataset.variable import Rescaled, Variable
 from geopipe.errors import Refusal
+from geopipe.stats.counting import class_sizes
 
 NO_UNIT = ("na", "n/a", "nan", "null", "-", "--")
 
@@ -108,7 +109,7 @@ def held(column: Column) -> list[str]:
     if column.row_units is None or column.closed_by:
         return []
     codes = column.row_units.codes[~np.isnan(column.values)]
-    counts = np.bincount(codes + 1, minlength=1)[1:]
+    counts = class_sizes(codes)
     return units.distinct(
         column.row_units.names[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]].tolist()
     )

@@ -64,8 +64,8 @@ def refuse_block_labels(column: Column) -> None:
     if column.added_by is not None or column.labels is None or not len(column):
         return
     codes = column.labels.codes
-    written = codes[codes >= 0]
-    if codes[0] >= 0 and 1 < len(written) <= 0.7 * len(codes) and len(np.unique(written)) > 0.8 * len(written):
+    written = np.count_nonzero(codes >= 0)
+    if codes[0] >= 0 and 1 < written <= 0.7 * len(codes) and len(column.labels.used) > 0.8 * written:
         raise Refusal(
             f"'{column.name}' seems to have each label written once, for the rows below it too. If so, set `fill: "
             f"[{quoted(column.name)}]` under `data`; if those rows have no label, set `fill: []`."

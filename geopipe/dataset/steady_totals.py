@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 
 WHOLES = (1.0, 100.0, 1e6)
 NEAR_WHOLE = (0.85, 1.05)  # an analysis may lack its volatiles
@@ -26,7 +27,7 @@ KEPT, KEPT_VARIANCE = 0.9, 0.62  # a tenth of the totals may be bad analyses; le
 MOST_RUNS, MOST_REGRESSED, MOST_TRIED, MOST_SETS = 40_000, 150, 12, 4
 
 
-@dataclass(frozen=True)
+@frozen
 class SteadyTotal:
     places: tuple[int, ...]
     mean: float

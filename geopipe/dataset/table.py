@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column, Labels, as_dates
+from geopipe.records import frozen
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
+@frozen
 class Rows:
     """Names rows in results, and points at them in messages."""
 
@@ -72,7 +73,7 @@ def _shortened(shown: list[str], total: int) -> str:
     return wording.listing([*shown, f"{total - len(shown):,} more"] if total > len(shown) else shown, most=total)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sampling:
     """What the recipe says of how the rows are related, beside their `id`, `order` and `series`."""
 
@@ -84,7 +85,7 @@ class Sampling:
     gaps_settled: bool = False  # the recipe has a `fill`, so the empty labels that remain are meant
 
 
-@dataclass(frozen=True)
+@frozen
 class Dataset:
     columns: dict[str, Column]
     rows: Rows

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from geopipe.records import frozen
+
 Scale = Literal["ratio", "interval", "count", "ordinal", "nominal", "direction", "axis", "time"]
 
 
@@ -76,7 +78,7 @@ class Variable:
         return Variable(**{name: getattr(self, name) for name in Variable.__dataclass_fields__})
 
 
-@dataclass(frozen=True)
+@frozen
 class Rescaled:
     """Made cell by cell from one column. The kind says what the constants are:
 
@@ -93,7 +95,7 @@ class Rescaled:
     b: float = 1.0
 
 
-@dataclass(frozen=True)
+@frozen
 class LogRatio:
     """The sum of weights × ln(parts), the weights summing to zero. `stem` ends the column's name."""
 

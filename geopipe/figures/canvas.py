@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from geopipe.figures.scales import Scale
 from geopipe.figures.spec import Dash
 from geopipe.figures.theme import Theme
+from geopipe.records import frozen
 
 Array = NDArray[Any]
 Edges = tuple[float, float, float, float]  # left, bottom, right, top
@@ -49,7 +50,7 @@ class Box:
         return np.asarray(self.bottom + self.height * self.y.fraction(self.y.place(values)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Stroke:
     color: str
     width: float
@@ -57,7 +58,7 @@ class Stroke:
     opacity: float = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Marker:
     shape: str
     size: float
@@ -67,7 +68,7 @@ class Marker:
     opacity: float = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Fill:
     face: str | None
     opacity: float = 1
@@ -75,7 +76,7 @@ class Fill:
     edge_width: float = 0.6
 
 
-@dataclass(frozen=True)
+@frozen
 class Type:
     size: float
     color: str

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from geopipe.figures.spec import TEXT_SIZE, ColorBar, Figure, Ink
+from geopipe.records import frozen
 
 # Okabe and Ito's palette without its pale yellow, then from Paul Tol's muted scheme: colour-blind readers can tell them
 # apart. There is one marker fewer than colours, so that 90 groups differ in one or the other.
@@ -18,7 +19,7 @@ INKS = {"ink": "#1d2329", "muted": "#6b7480", "faint": "#d5d9de", "white": "#fff
 VIRIDIS = ("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#f1e51d")
 
 
-@dataclass(frozen=True)
+@frozen
 class Theme:
     palette: tuple[str, ...] = PALETTE
     markers: tuple[str, ...] = MARKERS

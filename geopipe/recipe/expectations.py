@@ -6,10 +6,10 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from geopipe.errors import Key, Refusal, suggest
+from geopipe.records import frozen
 from geopipe.steps.kit.step import Step
 
 RULES = ("at_least", "at_most", "near", "within")
@@ -37,7 +37,7 @@ SHARED_CHECKS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Expectation:
     name: str
     wanted: str

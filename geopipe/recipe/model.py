@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from geopipe import limits
 from geopipe.errors import Key, Problem, Refusal
 from geopipe.fields import Alpha, Label, ListOf, Model
 from geopipe.recipe import document, params, privacy
+from geopipe.records import frozen
 from geopipe.sources import files
 from geopipe.sources.spec import Source
 from geopipe.steps.kit.step import MAIN_TABLE, Step
@@ -45,7 +46,7 @@ class Envelope(Model):
     steps: list[Any] = Field(min_length=1, max_length=limits.STEPS, description="The analysis, in order.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Planned:
     id: str
     key: Key  # its place in the recipe
@@ -53,7 +54,7 @@ class Planned:
     other_table: str | None = None  # the named table that it brings columns in from
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     name: str
     folder: Path  # what its paths are relative to

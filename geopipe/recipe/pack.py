@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +18,14 @@ from geopipe.errors import Problem, RecipeError
 from geopipe.host.written import PACK_INDEX
 from geopipe.recipe import loading
 from geopipe.recipe.model import Recipe
+from geopipe.records import frozen
 from geopipe.sources.files import escapes
 
 FORMAT = 1
 RESULTS = "results"
 
 
-@dataclass(frozen=True)
+@frozen
 class Pack:
     path: Path
     folder: Path

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+
+from geopipe.records import frozen
 
 LEVELS_IN_BRIEF = 4
 MOST_UNMET = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class StepSummary:
     """One step in brief, from its record in `results.json`."""
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from geopipe.dataset.table import Dataset
+from geopipe.records import frozen
 from geopipe.runner.outcome import FinishedStep
 from geopipe.runner.selection import Selection
 from geopipe.steps.kit.needs import Needs
 from geopipe.steps.kit.step import Step
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     """A step, with all that it needs to run."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -14,13 +14,14 @@ from geopipe.dataset.column import Column
 from geopipe.dataset.groups import Groups, refuse_lookalikes
 from geopipe.dataset.table import frame_cells
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.runner.outcome import Outcome
 from geopipe.steps.kit.results import Table
 
 JOINT = " / "
 
 
-@dataclass(frozen=True)
+@frozen
 class Levels:
     """The combinations of labels that occur, in the order of the first column and then of the next."""
 

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from geopipe.errors import Problem
+from geopipe.records import frozen
 from geopipe.report.summaries import StepSummary
 
 EXIT_STATUS = {"ok": 0, "unexpected": 1, "failed": 2}
 FORMATS = ("html", "md", "pdf", "docx")
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     formats: tuple[str, ...] = ("html", "md")
     templates: Path | None = None

@@ -7,13 +7,13 @@ import hashlib
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from urllib.parse import urlsplit
 
 from geopipe.errors import Refusal, suggest
 from geopipe.host import user_cache, written
 from geopipe.host.process import errors_only
+from geopipe.records import frozen
 from geopipe.sources.formats.shapefile_parts import SHAPEFILE_PARTS, bundled
 from geopipe.sources.spec import Source
 
@@ -21,7 +21,7 @@ INLINE = "the recipe's table"
 RETRIES, BUSY = 4, (429, 500, 502, 503, 504)
 
 
-@dataclass(frozen=True)
+@frozen
 class File:
     name: str  # as shown; never a path of this machine
     path: Path | None = None

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 
 
 class Doubt(Refusal):
@@ -16,7 +17,7 @@ class Doubt(Refusal):
         self.keys, self.reason = keys, reason
 
 
-@dataclass(frozen=True)
+@frozen
 class SetAside:
     first: int
     last: int

@@ -1,4 +1,4 @@
-"""Numerics by family: arrays in, small dataclasses out. Nothing here imports the rest of geopipe.
+"""Numerics by family: arrays in, small dataclasses out. Nothing here knows of recipes, columns or reports.
 
 `scipy.stats` takes longer to import than a small recipe takes to run, so the common paths use `scipy.special`.
 """

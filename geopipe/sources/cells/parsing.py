@@ -10,19 +10,20 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
 from geopipe.dataset.column import ABOVE, BELOW, PLAIN, STRAY, Array, Column, Labels
 from geopipe.dataset.selectors import fold
+from geopipe.records import frozen
 from geopipe.sources.cells import attitudes, dates, tokens
 from geopipe.sources.cells.raw import Raw
 
 GLANCE = 400  # distinct texts that settle whether a column is text, and its decimal mark
 
 
-@dataclass(frozen=True)
+@frozen
 class Conventions:
     """What the recipe and the rest of the file say about a column's cells."""
 

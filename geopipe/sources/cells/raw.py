@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from geopipe.dataset.column import TEXT, Array, Column, Labels, first_seen
+from geopipe.records import frozen
 
 CLEAN_TYPES = {float, int, type(None)}
 
 
-@dataclass(frozen=True)
+@frozen
 class Raw:
     """A column. Each cell is in `numbers`, if it came as a number, or in `text`; or in neither, if it is empty."""
 
@@ -113,7 +114,7 @@ def _may_have_spaces(distinct: Array) -> bool:
     if distinct.dtype.kind != "S":
         return True
     octets = distinct.view(np.uint8)
-    return bool(((octets - 1 < 32) | (octets > 127)).any())
+    return bool(len(octets) and (octets.max() > 127 or (octets - 1).min() < 32))
 
 
 @dataclass

@@ -10,13 +10,13 @@ import io
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from geopipe.dataset.column import TEXT, Array, Labels
+from geopipe.records import frozen
 from geopipe.sources.cells.raw import trimmed
 from geopipe.sources.formats import dialect
 
@@ -26,7 +26,7 @@ QUOTED = b"\0"  # stands for what is between quotes, since no text holds it
 WIDEST_BYTES = 128  # longer cells go through Python, since every cell of a byte array is as wide as the widest
 
 
-@dataclass(frozen=True)
+@frozen
 class Stretch:
     """Whole lines, each ending in a line feed."""
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 
 END = 2**31  # a line past the last
 HEAD_BYTES = 300_000
 SEA_BIRD_WIDTH = 11
 
 
-@dataclass(frozen=True)
+@frozen
 class Declared:
     name: str
     keys: dict[str, Any]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from lasio.reader import read_header_line
 
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.sources.cells import tokens
 from geopipe.sources.cells.raw import Raw, RawTable
 from geopipe.sources.formats import containers
@@ -23,7 +24,7 @@ UNMATCHED = "Its ~C section does not list one curve for each column of its ~A se
 RUN_ON = re.compile(rb"(\.\d+)-(?=\d)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Section:
     title: str
     definition: str  # the title of the section that lists its curves, if it says

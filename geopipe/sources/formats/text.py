@@ -5,7 +5,6 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Collection
-from importlib import import_module
 from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
-from geopipe.host import cores
+from geopipe.host import cores, upcoming
 from geopipe.sources.cells import tokens
 from geopipe.sources.cells.raw import Raw
 from geopipe.sources.formats import dialect
@@ -196,7 +195,7 @@ class TextGrid:
 
         marks = np.arange(self.starts[rows[0]], self.ends[rows[-1]], CHUNK_BYTES)
         bounds = sorted({*np.searchsorted(self.starts[rows], marks).tolist(), len(rows)})
-        parsed = cores.shared(parse, [slice(a, b) for a, b in pairwise(bounds)], CHUNK_BYTES, _load_distributions)
+        parsed = cores.shared(parse, [slice(a, b) for a, b in pairwise(bounds)], CHUNK_BYTES, upcoming.load)
         widest = max([width - 1, *(index for texts in parsed for index in texts)]) + 1
         return cores.shared(gather, range(widest), len(rows))
 
@@ -208,8 +207,3 @@ def _from_cells(cells: tuple[str, ...], decimal: str | None) -> Raw:
         if not np.isinf(numbers).any():
             return Raw(numbers)
     return Raw.of_objects(cells)
-
-
-def _load_distributions() -> None:
-    """Nearly every step needs them, and loading them is work that only the calling thread can do."""
-    import_module("scipy.special")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.sources.layout import comments, fact_rows, labels, names_line
 from geopipe.sources.layout.grid import Grid
 from geopipe.sources.layout.profile import Profile, filled
@@ -18,7 +18,7 @@ Role = Literal["comment", "skipped", "names", "units", "limits", "about the colu
 MOST_HEADING_LINES = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     """Positions in the grid. From `first` to `last`, a line with no role is data; elsewhere, a title or a note."""
 

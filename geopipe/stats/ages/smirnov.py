@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 LEAST_GAP = 1e-12  # under which two distances are the same but for rounding
 
 
-@dataclass(frozen=True)
+@frozen
 class Distance:
     """Where two cumulative curves are furthest apart."""
 

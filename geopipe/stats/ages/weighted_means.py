@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.probability.distributions import T
 
 TRIAL_DISPERSIONS = 24
 
 
-@dataclass(frozen=True)
+@frozen
 class Mean:
     mean: float
     se: float  # not scaled by the MSWD
@@ -24,7 +24,7 @@ class Mean:
         return float(self.misfits @ self.misfits) / (len(self.misfits) - 1)
 
 
-@dataclass(frozen=True)
+@frozen
 class RandomEffects(Mean):
     """The true values are normal about the mean. Each standard error here includes their spread."""
 

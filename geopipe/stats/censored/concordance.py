@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.censored.sample import Sample
 from geopipe.stats.correlation import kendall
@@ -16,7 +16,7 @@ from geopipe.stats.probability.distributions import Normal
 MOST_COMPARED_DIRECTLY = 400  # rows; past this, counting in n log n time is quicker
 
 
-@dataclass(frozen=True)
+@frozen
 class Concordance:
     s: int  # the concordant pairs less the discordant ones
     variance: float  # of S without association; 0 if no pair has a known order

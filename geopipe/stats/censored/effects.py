@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.censored.likelihood import Model
 from geopipe.stats.comparisons.means import Means
@@ -14,7 +14,7 @@ from geopipe.stats.probability.distributions import Interval, T
 from geopipe.stats.regression.linear_model import Estimate, Estimates, FTest, Widening
 
 
-@dataclass(frozen=True)
+@frozen
 class Profiled(Estimate):
     """Tested by likelihood ratio, with the profile interval that agrees with that test."""
 
@@ -30,7 +30,7 @@ class Profiled(Estimate):
         return model.interval(self.contrast, max(level, 1e-300), alternative)
 
 
-@dataclass(frozen=True)
+@frozen
 class Effects:
     model: Model
     widening: Widening | None = None  # for rows that depend on each other
@@ -63,7 +63,7 @@ class Effects:
         return means.values, means.reaches(alpha), new.reaches(alpha)
 
 
-@dataclass(frozen=True)
+@frozen
 class LikelihoodMeans(Means):
     """From a design with a 0/1 column for each sample, and no constant."""
 

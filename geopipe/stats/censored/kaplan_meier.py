@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 
 
-@dataclass(frozen=True)
+@frozen
 class Steps:
     """The product-limit estimate, at each distinct observed value in rising order."""
 
@@ -34,7 +34,7 @@ class Steps:
         return np.asarray(self.shares[self.places] + self.observed * np.append(self.shares[1:], 1)[self.places] - 1)
 
 
-@dataclass(frozen=True)
+@frozen
 class KaplanMeier:
     mean: float
     se: float

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_ndtr
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.censored.sample import Sample
 from geopipe.stats.probability.distributions import F, Interval, T, p_value
@@ -23,7 +23,7 @@ LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 UNBOUNDED = 1e3  # a standard error this many times that without censoring shows a likelihood with no peak
 
 
-@dataclass(frozen=True)
+@frozen
 class Ratio:
     """A likelihood-ratio test."""
 

@@ -10,11 +10,12 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.censored import peto
 from geopipe.stats.censored.concordance import Concordance, concordance, shuffled_variance, summed
@@ -29,7 +30,7 @@ SAMPLED_PAIRS = 200_000
 MOST_REFINEMENTS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class _Stratum:
     """Rows that are compared with each other, sorted by x."""
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.censored.kaplan_meier import Steps
 from geopipe.stats.censored.sample import Sample
@@ -14,7 +13,7 @@ from geopipe.stats.probability.distributions import ChiSquare, Normal, p_value
 CELLS_AT_ONCE = 2_000_000  # of the table of groups by distinct values
 
 
-@dataclass(frozen=True)
+@frozen
 class Peto:
     statistic: float  # chi-square
     df: int

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """`values` holds the limit where a cell is `below` or `above` it. None is NaN."""
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.blocks import blocks
 from geopipe.stats.clusters.partitions import group_means
@@ -25,7 +25,7 @@ class Degenerate(Undefined):
         self.columns = columns
 
 
-@dataclass(frozen=True)
+@frozen
 class Discriminant:
     labels: Array
     sizes: Array
@@ -111,7 +111,7 @@ def leave_one_out(model: Discriminant) -> Array:
     return predicted
 
 
-@dataclass(frozen=True)
+@frozen
 class Shapes:
     """Box's test that the groups share a covariance, among those with enough rows to have one of their own."""
 

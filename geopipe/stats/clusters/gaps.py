@@ -8,10 +8,9 @@ A strongly curved spread can be mistaken for groups, since its ends crowd togeth
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.clusters import mixture
 from geopipe.stats.clusters.distances import distance_sums
@@ -31,7 +30,7 @@ LEAST_MIXED = 4.5  # rows in the smaller group of a mixture; fewer are a tail
 NEAR = 0.6  # standard deviations to either side, within which rows are counted at a mixture's peaks and trough
 
 
-@dataclass(frozen=True)
+@frozen
 class Separation:
     groups: list[list[int]]  # clusters that grade into one another; gaps part each list from the others
     small: list[int]  # clusters with too few rows to judge

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.random import Generator
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.blocks import sum_over_blocks
 from geopipe.stats.clusters.partitions import numbered_by_size, squares_about
+from geopipe.stats.counting import class_sizes
 from geopipe.stats.threads import one_thread
 
 MOST_ROWS_SEARCHED = 8  # so few have at most 1,701 partitions, which cost less than the starts
@@ -25,14 +26,14 @@ TOLERANCE, RIVAL_TOLERANCE, SAMPLE_TOLERANCE = 1e-8, 2e-6, 1e-5
 CLOSE_RIVAL, MOST_RIVALS = 1.01, 3  # a sample cannot rank solutions as close as this, so all rows do
 
 
-@dataclass(frozen=True)
+@frozen
 class Solution:
     labels: Array
     centers: Array
     inertia: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Cloud:
     """Rows, with what every pass over them needs. Products are taken about the mean, to keep their precision."""
 
@@ -102,7 +103,7 @@ def sketched(cloud: Cloud, centers: Array) -> Solution:
 
 def _numbered(best: Solution) -> Solution:
     k = len(best.centers)
-    if np.count_nonzero(np.bincount(best.labels)) < k:
+    if not class_sizes(best.labels, k).all():
         raise Undefined(f"The rows are too nearly identical to form {k} clusters. Choose a smaller `k`.")
     labels = numbered_by_size(best.labels)
     return Solution(labels, best.centers[[best.labels[np.argmax(labels == at)] for at in range(k)]], best.inertia)

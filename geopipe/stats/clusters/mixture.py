@@ -8,11 +8,11 @@ so the mixture must beat the best of all those shapes.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import betaln
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 LEAST_APART = 3.0  # standard deviations; nearer groups hardly leave a dip between them
@@ -21,7 +21,7 @@ TAIL_DF = 3
 MOST_ROUNDS = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class Mixture:
     """Two normal groups with one variance."""
 

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from geopipe.stats import Array
-from geopipe.stats.blocks import blocks, for_each_block
+from geopipe.stats.blocks import blocks, for_each_block, sum_over_blocks
+from geopipe.stats.counting import class_sizes
 
 MOST_DENSE_GROUPS = 24  # past this, a sparse product is the quicker
 
 
 def numbered_by_size(labels: Array) -> Array:
     """The same groups, numbered by falling size, ties by first row."""
-    sizes = np.bincount(labels)
+    sizes = class_sizes(labels)
     firsts = [np.argmax(labels == label) for label in range(len(sizes))]
     return np.asarray(np.argsort(np.lexsort((firsts, -sizes))).astype(np.int16)[labels])
 
@@ -32,10 +33,8 @@ def indicator(labels: Array, count: int) -> Any:
 
 
 def group_means(points: Array, labels: Array) -> Array:
-    sizes = np.bincount(labels)
-    sums = np.zeros((len(sizes), points.shape[1]))
-    for rows in blocks(len(points), points.shape[1]):
-        sums += indicator(labels[rows], len(sizes)) @ points[rows]
+    sizes = class_sizes(labels)
+    sums = sum_over_blocks(lambda rows: indicator(labels[rows], len(sizes)).dot(points[rows]), *points.shape)
     return np.asarray(sums / sizes[:, None])
 
 
@@ -64,7 +63,7 @@ def distinct_rows(points: Array, most: int) -> int:
 
 def stratified_rows(labels: Array, size: int, least: int, seed: int) -> Array:
     """About `size` random rows, with about `least` or more of each group. One seed picks much the same rows."""
-    rates = np.maximum(size / len(labels), least / np.bincount(labels))
+    rates = np.maximum(size / len(labels), least / class_sizes(labels))
     draws = np.random.default_rng(seed).random(len(labels), np.float32)
     return np.flatnonzero(draws < rates.astype(np.float32)[labels])
 

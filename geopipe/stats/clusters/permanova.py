@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.clusters.distances import tiles
 from geopipe.stats.clusters.partitions import MOST_DENSE_GROUPS, group_means, indicator, squares_about
@@ -18,7 +18,7 @@ BATCH_CELLS = 2_000_000
 TIE = 1e-10  # a shuffle that only renames the groups must count as a tie, whatever the rounding
 
 
-@dataclass(frozen=True)
+@frozen
 class Space:
     """Rows whose sums of squares can be taken: from coordinates, in linear time, or else from squared distances."""
 
@@ -71,7 +71,7 @@ class Space:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Permanova:
     total: float
     within: float

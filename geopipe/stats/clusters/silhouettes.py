@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.clusters.distances import distance_sums
 from geopipe.stats.clusters.partitions import stratified_rows
+from geopipe.stats.counting import class_sizes
 
 MOST_EXACT_ROWS = 20_000
 SAMPLED_ROWS = 5_000
 LEAST_SAMPLED = 50  # of each cluster
 
 
-@dataclass(frozen=True)
+@frozen
 class Silhouettes:
     """Of every row, or of a sample."""
 
@@ -61,4 +62,4 @@ def sampled_silhouettes(points: Array, labels: Array, seed: int) -> Silhouettes:
     """Among a random sample that holds some of every cluster."""
     rows = stratified_rows(labels, SAMPLED_ROWS, LEAST_SAMPLED, seed)
     (found,) = silhouettes(points[rows], [labels[rows]])
-    return Silhouettes(rows, found.labels, found.widths, found.neighbours, np.bincount(labels))
+    return Silhouettes(rows, found.labels, found.widths, found.neighbours, class_sizes(labels))

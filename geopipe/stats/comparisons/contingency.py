@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import gammaln
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.probability.distributions import ChiSquare, Normal
 
@@ -15,7 +15,7 @@ SIMULATED_CELLS = 20_000_000
 CELLS_AT_ONCE = 1_000_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Contingency:
     counts: Array
     expected: Array

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.comparisons.one_way import OneWay, welch
 from geopipe.stats.probability import studentized_range
 from geopipe.stats.regression.linear_model import Estimates, FTest, LinearModel
 
 
-@dataclass(frozen=True)
+@frozen
 class Pairs:
     """Each sample minus each later one, in the order of `numpy.triu_indices`. All are adjusted for their number."""
 
@@ -44,7 +44,7 @@ class Means:
         return Pairs(found.values, se * studentized_range.isf(alpha, count, df), p)
 
 
-@dataclass(frozen=True)
+@frozen
 class SeparateMeans(Means):
     """Means whose errors are unrelated. This is the linear model with a term for each sample, in closed form."""
 
@@ -88,7 +88,7 @@ class SeparateMeans(Means):
         return FTest(spread / (len(weights) - 1), (len(weights) - 1, int(self.df[0])))
 
 
-@dataclass(frozen=True)
+@frozen
 class JointMeans(Means):
     """From a linear model that has a 0/1 predictor for each sample but the first."""
 

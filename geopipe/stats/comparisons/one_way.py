@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.description.summary import center
 from geopipe.stats.probability.distributions import F
@@ -20,7 +20,7 @@ def welch(estimates: Array, weights: Array, df: Array) -> tuple[float, F]:
     return spread / (1 + 2 * (k - 2) * doubt), F(k - 1, 1 / (3 * doubt))
 
 
-@dataclass(frozen=True)
+@frozen
 class OneWay:
     sizes: Array
     offsets: Array  # each mean less one common value, so that they keep the digits in which they differ

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtr
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.description.summary import ranks
 from geopipe.stats.probability.distributions import ChiSquare, Normal
@@ -16,7 +16,7 @@ from geopipe.stats.probability.multiplicity import holm
 EXACT_ROWS = 50
 
 
-@dataclass(frozen=True)
+@frozen
 class RankTest:
     statistic: float
     mean: float  # under H0
@@ -79,7 +79,7 @@ def signed_rank(differences: Array) -> RankTest:
     return RankTest(positive, float(ranked.sum()) / 2, math.sqrt(ranked @ ranked) / 2, chances)
 
 
-@dataclass(frozen=True)
+@frozen
 class KruskalWallis:
     statistic: float  # H, corrected for ties
     sizes: Array

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 
 MOST_ITERATIONS = 1000
@@ -20,14 +20,14 @@ TOLERANCE = 1e-5  # on the logarithm of every estimate
 BLOCK_CELLS = 500_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Imputation:
     values: Array  # of the censored cells, in the order of `parts[below]`
     iterations: int
     converged: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class _Block:
     """Rows with equally many unknown cells, so that their small systems can be solved together."""
 

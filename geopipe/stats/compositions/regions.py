@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.ordination.components import orientation
 from geopipe.stats.probability.distributions import F
 
 
-@dataclass(frozen=True)
+@frozen
 class Region:
     kind: Literal["prediction", "mean"]
     n: int

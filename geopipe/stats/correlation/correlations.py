@@ -6,12 +6,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.correlation import association, heavy_ties, kendall
 from geopipe.stats.correlation.heavy_ties import TiedPairs
@@ -20,7 +20,7 @@ from geopipe.stats.description.summary import ranks
 LEAST_EFFECTIVE_ROWS = 4  # for an interval or a test
 
 
-@dataclass(frozen=True)
+@frozen
 class Correlations:
     first: Array
     second: Array

@@ -5,11 +5,10 @@ The large-sample p can then be too small by many powers of ten.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.correlation import shuffles
 from geopipe.stats.correlation.shuffles import Tied
@@ -17,7 +16,7 @@ from geopipe.stats.correlation.shuffles import Tied
 MOST_EXPECTED_OVERLAP = 40  # rows in which both variables depart from their commonest value
 
 
-@dataclass(frozen=True)
+@frozen
 class TiedPairs:
     pairs: Array  # which of those that were offered are heavily tied
     permuted: Array  # False where the overlap is so large that a curve serves

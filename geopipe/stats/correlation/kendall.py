@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtr
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.correlation import inversions
 from geopipe.stats.description.summary import stable_order
@@ -16,7 +16,7 @@ from geopipe.stats.description.summary import stable_order
 EXACT_ROWS = 49
 
 
-@dataclass(frozen=True)
+@frozen
 class Ties:
     """Sums over the runs of t equal values in a variable. They may be arrays, for many pairs of variables."""
 

@@ -10,13 +10,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import permutations
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 MOST_OVERLAP = 100
@@ -27,7 +27,7 @@ SKEWNESS_ERROR = 0.2  # what chance alone could give the shuffles
 ROUNDING = 0.25  # the statistics are whole numbers
 
 
-@dataclass(frozen=True)
+@frozen
 class Tied:
     """A variable, by the sizes of its runs of equal values in rising order."""
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import scipy  # which loads `linalg` only once a model is fitted
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import reml
 from geopipe.stats.dependence.reml import Fitted
@@ -22,7 +23,7 @@ MOST_SMOOTH_ROWS = 100_000  # a smoother term has no quick form
 MOST_SLOPES = 6  # predictors whose slopes are compared between units
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     fitted: Fitted
     too_smooth: Decay | None = None  # the term along which the whitened residuals are still alike

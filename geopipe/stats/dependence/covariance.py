@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import solvers
 from geopipe.stats.dependence.nesting import CrossProducts
@@ -19,7 +20,7 @@ MOST_EXACT_ROWS = 3000  # where no form is quicker than the whole matrix
 MOST_FITTED_SETS = 8000  # past that, the nearest-neighbour likelihood of this many rows finds the parameters
 
 
-@dataclass(frozen=True)
+@frozen
 class Covariance:
     terms: tuple[Term, ...]
     variances: tuple[float, ...]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence.covariance import Covariance
 from geopipe.stats.dependence.reml import Fitted
@@ -22,7 +23,7 @@ def full_basis(fit: Fit) -> Array:
     return np.column_stack([np.full(fit.n, fit.n**-0.5), fit.basis])
 
 
-@dataclass(frozen=True)
+@frozen
 class Generalised:
     model: LinearModel
     ordinary: LinearModel  # the least-squares estimates, with their errors under the same covariance

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import glance
 from geopipe.stats.dependence.covariance import Covariance, Plan
@@ -24,7 +24,7 @@ SETTLED = 1e-4  # of deviance
 FEW_ROWS = 300  # with up to so many, a second start is cheap
 
 
-@dataclass(frozen=True)
+@frozen
 class Fitted:
     plan: Plan
     covariance: Covariance

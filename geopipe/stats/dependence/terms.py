@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from geopipe.stats import Array
+from geopipe.stats.counting import class_sizes
 from geopipe.stats.dependence import distances, shapes
 
 
 def renumbered(codes: Array) -> Array:
     """Codes from 0 with none skipped. Each row whose code is negative gets one of its own."""
-    present = np.bincount(codes + 1)[1:] > 0
+    present = class_sizes(codes) > 0
     numbers = np.append(np.cumsum(present) - 1, 0)[codes]
     numbers[codes < 0] = present.sum() + np.arange(np.count_nonzero(codes < 0))
     return np.asarray(numbers)

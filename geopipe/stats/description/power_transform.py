@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.description.summary import center
 from geopipe.stats.probability.distributions import ChiSquare
@@ -15,7 +15,7 @@ from geopipe.stats.probability.distributions import ChiSquare
 WIDEST = 5.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Power:
     estimate: float
     ci: list[float | None]  # by the likelihood ratio; open where it runs past the range searched

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import json
 import math
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.description.summary import median_and_spread
 from geopipe.stats.probability.distributions import ChiSquare, F
@@ -31,7 +31,7 @@ RIDGE = 1e-12  # the columns have a spread of 1
 FLAT = "Half of the rows or more lie exactly on one line or plane, so distances across it have no scale."
 
 
-@dataclass(frozen=True)
+@frozen
 class Distances:
     squared: Array
     cutoff: float  # of the squared distance

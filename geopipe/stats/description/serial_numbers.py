@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 
-@dataclass(frozen=True)
+@frozen
 class PopulationSize:
     by_median: float
     by_extremes: float

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.blocks import blocks
 
@@ -23,7 +23,7 @@ def center(values: Array) -> tuple[float, Array]:
     return mean + correction, deviations
 
 
-@dataclass(frozen=True)
+@frozen
 class Moments:
     n: int
     mean: float
@@ -75,10 +75,17 @@ def quantiles(ordered: Array, shares: Sequence[float]) -> list[float]:
     return found
 
 
+def median(values: Array) -> float:
+    """Of one value or more, without NaN. NumPy's own selects several ranks at once, which takes six times as long."""
+    half = len(values) // 2
+    parted = np.partition(values, half)
+    return float(parted[half] if len(values) % 2 else (parted[:half].max() + parted[half]) / 2)
+
+
 def median_and_spread(values: Array) -> tuple[float, float]:
     """The median, and the median absolute deviation scaled to match a normal sd."""
-    median = float(np.median(values))
-    return median, MAD_TO_SD * float(np.median(np.abs(values - median)))
+    middle = median(values)
+    return middle, MAD_TO_SD * median(np.abs(values - middle))
 
 
 def stable_order(values: Array) -> Array:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.description.summary import mean_direction
 from geopipe.stats.probability.distributions import T
 
 
-@dataclass(frozen=True)
+@frozen
 class Orientation:
     n: int
     period: float

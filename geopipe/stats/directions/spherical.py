@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.probability.distributions import ChiSquare, F
 
@@ -50,7 +50,7 @@ def small_circle(axis: Array, radius: float, points: int = 181) -> Array:
     return np.asarray(math.cos(opening) * axis + math.sin(opening) * ring)
 
 
-@dataclass(frozen=True)
+@frozen
 class FisherMean:
     n: int
     direction: Array
@@ -84,7 +84,7 @@ def fisher_mean(vectors: Array) -> FisherMean:
     return FisherMean(len(vectors), resultant / length, length)
 
 
-@dataclass(frozen=True)
+@frozen
 class Fabric:
     """The orientation tensor's eigenvalues, which sum to 1, and its axes (as rows), the principal one first."""
 
@@ -152,7 +152,7 @@ def _cone(variances: Array | None, n: int, alpha: float) -> float | None:
     return math.degrees(math.asin(sine)) if sine < 1 else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Cluster:
     """Directions about their Fisher mean, or axes about their principal one."""
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Indices:
     totals: Array
     richness: Array

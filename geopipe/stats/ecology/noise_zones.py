@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence.solvers import Solver
 from geopipe.stats.ecology.zonation import coniss
@@ -30,7 +30,7 @@ MOST_ROWS, ROWS_PER_ZONE = 300, 20  # a longer record is averaged in blocks, dow
 LEAST_SPARE_ROWS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     runs: int
     as_sharp: int  # the simulated records whose zones scored at least as high

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import heapq
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.description import summary
 
 
-@dataclass(frozen=True)
+@frozen
 class Zonation:
     """The splits, from the first (the last merge) on. A cut of i lies between rows i - 1 and i."""
 

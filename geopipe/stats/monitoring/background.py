@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import bdtr, nctdtrit, ndtri
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.censored.normal_sample import NormalSample
 from geopipe.stats.censored.sample import Sample
@@ -16,7 +16,7 @@ from geopipe.stats.description import summary
 from geopipe.stats.monitoring.worth import Worth
 
 
-@dataclass(frozen=True)
+@frozen
 class Background:
     """On the scale of the sample that it was made from."""
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Duplicates:
     means: Array
     differences: Array  # the duplicate less the original

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 
@@ -35,7 +35,7 @@ HEIGHT = math.sqrt(3) / 2
 GAP = 0.24  # between the triangles, whose sides are 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Waters:
     """A row for each water, in meq/l: K counts with Na, and CO3 with HCO3."""
 

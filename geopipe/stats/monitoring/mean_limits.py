@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.censored.kaplan_meier import kaplan_meier
 from geopipe.stats.censored.normal_sample import NormalSample, can_be_fitted
@@ -21,7 +22,7 @@ Method = Literal["student", "land", "likelihood", "kaplan_meier", "bounds"]
 AMPLE_ROWS = 100  # × (5 + skewness²): with more, the mean is as good as normal
 
 
-@dataclass(frozen=True)
+@frozen
 class MeanLimits:
     """A limit is None where the data set none."""
 

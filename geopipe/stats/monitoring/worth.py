@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
+from geopipe.records import frozen
 from geopipe.stats.probability.distributions import T
 
 
-@dataclass(frozen=True)
+@frozen
 class Worth:
     """As it stands, it changes nothing."""
 

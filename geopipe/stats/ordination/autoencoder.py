@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.ordination.components import Components, principal_components
 from geopipe.stats.ordination.descent import descend
@@ -70,7 +69,7 @@ def _train(scores: Array, dimensions: int, rng: np.random.Generator) -> tuple[fl
     return found.value, *halves(found.at)
 
 
-@dataclass(frozen=True)
+@frozen
 class CurvedComponents:
     linear: Components
     decoder: Half

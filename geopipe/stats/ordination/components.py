@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.blocks import for_each_block, sum_over_blocks
 from geopipe.stats.description import summary
@@ -13,7 +12,7 @@ from geopipe.stats.description import summary
 NEGLIGIBLE = 1e-12  # of the largest: rounding error
 
 
-@dataclass(frozen=True)
+@frozen
 class Components:
     mean: Array
     eigenvalues: Array  # the variance along each axis, falling
@@ -32,7 +31,7 @@ class Components:
         weights = self.loadings[:, :axes].T
         scores = points.T[: len(weights)] if overwrite else np.empty((len(weights), len(points)))
         for_each_block(
-            lambda rows: np.copyto(scores[:, rows], weights @ _centred(points, self.mean, rows)), *points.shape
+            lambda rows: np.matmul(weights, _centred(points, self.mean, rows), out=scores[:, rows]), *points.shape
         )
         return scores.T
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.ordination.components import principal_components
 
 
-@dataclass(frozen=True)
+@frozen
 class Correspondence:
     inertia: Array
     rows: Array  # principal coordinates, (rows, axes)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from scipy.optimize import minimize
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.threads import one_thread
 
 
-@dataclass(frozen=True)
+@frozen
 class Minimum:
     at: Array
     value: float

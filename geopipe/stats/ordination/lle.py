@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, eigsh
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.ordination.elimination import factorise
 from geopipe.stats.ordination.embeddings import nearest
@@ -18,7 +17,7 @@ BLOCK_CELLS = 1_000_000
 SHIFT = 1e-9  # makes a singular matrix one that can be factored
 
 
-@dataclass(frozen=True)
+@frozen
 class Embedding:
     places: Array  # each axis of unit variance
     islands: int  # sets of rows with no neighbour outside the set

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg.blas import dtpmv
 from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import pdist, squareform
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.description.summary import stable_order
 from geopipe.stats.ordination.components import principal_coordinates
@@ -23,7 +23,7 @@ LANDMARKS, ANCHORS = 200, 3  # rows that a random start maps first, and those of
 RUNS, STEPS_IN_A_TIE = 1000, 200
 
 
-@dataclass(frozen=True)
+@frozen
 class Scaling:
     places: Array  # their distances have the root mean square of the dissimilarities
     stress: float

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.clusters.distances import between, condensed, tile_spans
 from geopipe.stats.ordination.components import principal_components, principal_coordinates
@@ -19,7 +18,7 @@ CLOSEST = 1e-6  # of the spread, which is as close as single precision tells apa
 EXACT = 1e-12
 
 
-@dataclass(frozen=True)
+@frozen
 class SammonMap:
     places: Array
     stress: float

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Binomial:
     trials: int
     probability: float
@@ -38,7 +38,7 @@ class Binomial:
         return float(special.betainc(k, self.trials - k + 1, self.probability))
 
 
-@dataclass(frozen=True)
+@frozen
 class Poisson:
     mean: float
 
@@ -57,7 +57,7 @@ class Poisson:
         return float(special.gammainc(k, self.mean)) if k > 0 else 1.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Dice:
     """The total of fair dice, whose sides are numbered from 1."""
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 Interval = list[float | None]
@@ -28,7 +28,7 @@ def _exp(values: Any) -> Array:
     return np.asarray(np.exp(values))
 
 
-@dataclass(frozen=True)
+@frozen
 class Normal:
     mean: float = 0
     sd: float = 1
@@ -50,7 +50,7 @@ class Normal:
         return self.mean - self.sd * float(special.ndtri(p))
 
 
-@dataclass(frozen=True)
+@frozen
 class LogNormal:
     logs: Normal
     lowest = 0.0
@@ -71,7 +71,7 @@ class LogNormal:
         return float(np.exp(self.logs.isf(p)))
 
 
-@dataclass(frozen=True)
+@frozen
 class T:
     df: float
     lowest = -math.inf
@@ -93,7 +93,7 @@ class T:
         return -self.ppf(p)
 
 
-@dataclass(frozen=True)
+@frozen
 class F:
     df1: float
     df2: float
@@ -116,7 +116,7 @@ class F:
         return 1 / F(self.df2, self.df1).ppf(p)
 
 
-@dataclass(frozen=True)
+@frozen
 class ChiSquare:
     df: float
     lowest = 0.0

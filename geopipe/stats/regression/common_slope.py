@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.comparisons.one_way import welch
 from geopipe.stats.description.summary import center
@@ -18,14 +18,14 @@ from geopipe.stats.regression.major_axes import Scatter
 CLEAR_SIGN = 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     statistic: float
     df: float | tuple[float, float]
     p: float
 
 
-@dataclass(frozen=True)
+@frozen
 class CommonSlope:
     slope: float
     ci: Interval

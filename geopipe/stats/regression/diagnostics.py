@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import serial
 from geopipe.stats.description.summary import center
@@ -18,7 +18,7 @@ from geopipe.stats.regression.least_squares import Fit
 GROSS_BEND = 0.85  # of the residual variation
 
 
-@dataclass(frozen=True)
+@frozen
 class Departure:
     p: float
     share: float  # of the variation that it was looked for in

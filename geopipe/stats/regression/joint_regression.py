@@ -8,12 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.probability.distributions import F
 from geopipe.stats.regression import least_squares
 
 
-@dataclass(frozen=True)
+@frozen
 class Pillai:
     trace: float
     statistic: float

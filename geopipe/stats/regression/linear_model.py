@@ -8,18 +8,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.probability.distributions import F, Interval, T, interval, p_value
 from geopipe.stats.regression.least_squares import Fit
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     value: float
     se: float
@@ -35,7 +35,7 @@ class Estimate:
         return interval(self.value, self.se, T(self.df), alpha, alternative)
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimates:
     """Several at once, for speed."""
 
@@ -52,7 +52,7 @@ class Estimates:
         return np.asarray(-special.stdtrit(self.df, alpha / 2) * self.errors)
 
 
-@dataclass(frozen=True)
+@frozen
 class FTest:
     statistic: float
     df: tuple[float, float]
@@ -66,7 +66,7 @@ class FTest:
         return self.null.sf(self.statistic)
 
 
-@dataclass(frozen=True)
+@frozen
 class Widening:
     """Carries a test that takes the rows as independent over to rows whose standard error is `factor` times larger."""
 
@@ -83,7 +83,7 @@ class Widening:
         return max(tails * float(special.ndtr(self.factor * special.stdtrit(self.df, wanted / tails))), 1e-300)
 
 
-@dataclass(frozen=True)
+@frozen
 class Errors:
     """The covariance of the coordinates, and how well that is itself known."""
 
@@ -102,7 +102,7 @@ class Errors:
         return np.sqrt(variances), np.clip(2 / (changes**2).sum(axis=0), 1, self.most_df)
 
 
-@dataclass(frozen=True)
+@frozen
 class LinearModel:
     fit: Fit  # by ordinary least squares
     errors: Errors

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.description.summary import center
 from geopipe.stats.probability.distributions import F, Interval, t_interval
 from geopipe.stats.regression.least_squares import Fit
 
 
-@dataclass(frozen=True)
+@frozen
 class Scatter:
     """The means, variances and covariance of paired values."""
 
@@ -79,7 +79,7 @@ def slope_of(method: str, xx: Any, yy: Any, xy: Any) -> Any:
     return xy / xx if method == "ols" else yy / xy
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     slope: float
     intercept: float

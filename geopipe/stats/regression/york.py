@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.description.summary import center
 
@@ -14,7 +14,7 @@ MOST_ITERATIONS = 1000
 TRIAL_DIRECTIONS = 24
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     slope: float
     intercept: float

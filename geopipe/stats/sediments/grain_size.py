@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 GRAVEL, MUD, CLAY = -1.0, 4.0, 8.0  # the phi at which gravel ends, and mud and clay begin
@@ -23,7 +23,7 @@ def to_microns(phi: Array | float) -> Array:
     return np.asarray(1000 * np.exp2(-np.asarray(phi)))
 
 
-@dataclass(frozen=True)
+@frozen
 class FolkWard:
     """In phi, for each sample; NaN where a percentile that it needs lies in an open class."""
 
@@ -33,7 +33,7 @@ class FolkWard:
     kurtosis: Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Curves:
     edges: Array  # in phi, from coarse to fine; an open class ends at infinity
     coarser: Array  # a row for each edge and a column for each sample: the percentage coarser, from 0 to 100

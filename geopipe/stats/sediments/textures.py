@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.sediments.grain_size import CLAY, GRAVEL, MUD, SAME_SIZE, SLACK, Curves
 
 TRACE = 0.01  # in percent: less than this counts as none
 
 
-@dataclass(frozen=True)
+@frozen
 class Terms:
     """A name for each stretch of a number."""
 
@@ -59,7 +58,7 @@ KURTOSIS = Terms(
 MODES = Terms((1, 2, 3), ("unimodal", "bimodal", "trimodal", "polymodal"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Triangle:
     """Tiers by the percentage of the top part, each cut into fields by the right part's share of the other two."""
 
@@ -106,7 +105,7 @@ GROUPS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Textures:
     """Percentages for each sample, which are NaN where their boundary lies in an open class with over a trace."""
 

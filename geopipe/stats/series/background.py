@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 import scipy  # which loads `fft` only once it is used
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import reml, shapes
 from geopipe.stats.dependence.terms import Decay
@@ -52,7 +52,7 @@ def _round_circle(spectra: Spectra, memory: Memory) -> Array:
     return np.concatenate([half, half[-2:0:-1]])
 
 
-@dataclass(frozen=True)
+@frozen
 class Background:
     """The kinds of noise that may be mixed. A mixture is a row of their variances, that of white noise first."""
 

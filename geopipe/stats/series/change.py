@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.dependence.solvers import Serial, remembering
 from geopipe.stats.probability.distributions import T
@@ -25,7 +26,7 @@ MOST_TESTED_ROWS = 2000  # a longer series is tested on the means of blocks
 TREND_MARGIN = 4.0  # of deviance: a step has its position to choose, and a line has not
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     split: int  # the number of rows before the step
     ratio: float  # by how much the step lowers the deviance

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.series import background
 from geopipe.stats.series.noise import envelope
@@ -21,7 +21,7 @@ TROUGH_CHANCE, LEAST_TROUGHS = 0.01, 0.06
 RAISE_RATE, MOST_RAISED = 5, 4.0  # enough for the lobes that running means of 2 to 11 rows leave in simulated noise
 
 
-@dataclass(frozen=True)
+@frozen
 class Peak:
     frequency: float
     ratio: float  # of its power to that of the noise
@@ -34,7 +34,7 @@ class Peak:
         return 1 / self.frequency
 
 
-@dataclass(frozen=True)
+@frozen
 class Cycles:
     power: Array  # as a one-sided density, at `Spectra.frequencies`
     noise: Array
@@ -48,7 +48,7 @@ class Cycles:
     raised: float  # the factor by which the noise was raised for the troughs of a filter
 
 
-@dataclass(frozen=True)
+@frozen
 class Null:
     """What each simulated series shows against the noise that is fitted to it."""
 

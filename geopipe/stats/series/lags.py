@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import scipy  # which loads `fft` only once it is used
 from scipy import special
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
 from geopipe.stats.series import noise
 from geopipe.stats.series.cycles import Search
@@ -26,7 +27,7 @@ NEARLY = 0.9  # of the best |r|
 TIE = 1e-6  # in r. Series of few different values often match exactly as well as the data do
 
 
-@dataclass(frozen=True)
+@frozen
 class Lags:
     lags: Array  # in steps; positive where the second series' pattern lies further along
     r: Array

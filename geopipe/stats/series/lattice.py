@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 
 SLACK = 0.1  # of a step: calendar months, and positions that were rounded, still count as even
@@ -14,7 +14,7 @@ LEAST_FILLED = 0.25  # of the points. Any rounded positions lie on some lattice,
 MOST_FINE = 100_000  # gaps along a record; a longer one gets half as many points to each
 
 
-@dataclass(frozen=True)
+@frozen
 class Lattice:
     points: Array  # each row's, from 0
     step: float

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 
 MOST_DIRECT = 200  # rows in a window; a wider one is summed from running totals
@@ -43,7 +43,7 @@ def lowess(x: Array, y: Array, span: float, track: Track = iter) -> Array:
     return np.asarray(levels + fitted.repeat(counts, axis=1).reshape(y.shape))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Windows:
     """The `rows` nearest to each place in `at`. Within one, d is a row's distance as a share of the reach."""
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import scipy  # which loads `linalg` only once it is used
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import reml
 from geopipe.stats.dependence.solvers import Serial
@@ -53,7 +53,7 @@ def normals(count: int, n: int, rng: np.random.Generator) -> Array:
     return draws.ravel()[: count * n].reshape(count, n)
 
 
-@dataclass(frozen=True)
+@frozen
 class RedNoise:
     """Exponential memory plus white noise, at sorted positions."""
 

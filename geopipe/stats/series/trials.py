@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 
 LEAST_RUNS, USUAL_RUNS = 199, 999
@@ -21,7 +21,7 @@ AT_ONCE = 8  # series, at the least: Fourier transforms are quickest in fours, a
 Simulator = Callable[[int, np.random.Generator], Array]  # gives that many series, a row for each
 
 
-@dataclass(frozen=True)
+@frozen
 class Trials:
     """How a step simulates. `finest` is the smallest p that a decision could turn on."""
 

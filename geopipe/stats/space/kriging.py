@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track, Undefined
 from geopipe.stats.space.model import Model
 from geopipe.stats.space.neighbourhoods import Neighbourhoods
@@ -23,7 +24,7 @@ UNSOLVABLE = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Kriging:
     samples: Samples
     model: Model

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.spatial import cKDTree
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import distances
 from geopipe.stats.space.projections import KM_PER_DEGREE
@@ -18,7 +18,7 @@ from geopipe.stats.space.samples import Samples
 TILE = 8  # cells on a side
 
 
-@dataclass(frozen=True)
+@frozen
 class Lattice:
     """Cells are counted row by row from the south-west."""
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import shapes
 from geopipe.stats.space.pairs import Bins
@@ -15,7 +14,7 @@ LONGEST_RANGE = 100  # times the longest distance, by when every model is a line
 LEAST_NUGGET = 1e-9  # of the sill, in equations. A Gaussian model with none is singular to within rounding
 
 
-@dataclass(frozen=True)
+@frozen
 class Model:
     shape: str
     nugget: float

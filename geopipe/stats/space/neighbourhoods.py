@@ -7,10 +7,9 @@ of solving each cell's whole system. Arrays have the tiles on their last axis, s
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import distances
 from geopipe.stats.space.model import Model
@@ -19,7 +18,7 @@ from geopipe.stats.space.samples import Samples, ordinary
 ENTRIES_AT_ONCE = 200_000  # of the systems in hand, which then stay in the processor's cache
 
 
-@dataclass(frozen=True)
+@frozen
 class Neighbourhoods:
     samples: Samples
     values: Array

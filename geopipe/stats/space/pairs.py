@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from geopipe.records import frozen
 from geopipe.stats import Array, Track
 from geopipe.stats.dependence import distances
 from geopipe.stats.threads import one_thread
@@ -19,7 +19,7 @@ WIDEST_BLOCK = 4  # bins in its radius, past which it is quicker to go pair by p
 GLANCED_ROWS = 1500
 
 
-@dataclass(frozen=True)
+@frozen
 class Bins:
     """Those that hold any pair."""
 
@@ -33,7 +33,7 @@ class Bins:
         return np.asarray(self.distance > 1e-6 * self.distance.max(initial=0))
 
 
-@dataclass(frozen=True)
+@frozen
 class Sector:
     """The pairs that lie within `tolerance` degrees of a direction, either way along it."""
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.space import pairs
 from geopipe.stats.space.model import Model
@@ -39,7 +38,7 @@ def likeness_p(samples: Samples) -> float:
     return float(ndtr(-(np.mean(scores[first] * scores[second]) + 1 / (n - 1)) / np.sqrt(variance)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Anisotropy:
     smoothest: float  # the direction in which pairs differ least, in degrees from north
     ratio: float  # of the semivariance in the roughest direction to that in the smoothest

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence.distances import EARTH_RADIUS, on_globe
 
@@ -25,7 +24,7 @@ def wrapped(longitudes: Array, west: float = -180) -> Array:
     return np.asarray(longitudes - 360 * np.floor((longitudes - west) / 360))
 
 
-@dataclass(frozen=True)
+@frozen
 class Stereographic:
     """Shapes are true everywhere, and distances at the centre. At 20° from it they are 3% too long."""
 
@@ -51,7 +50,7 @@ class Stereographic:
         return longitude, np.degrees(np.arctan2(polar, np.hypot(first, second)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Equirectangular:
     """For more than a hemisphere, which no flat map shows in its true shape. Distances north and south are true."""
 

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.spatial import cKDTree
 
+from geopipe.records import frozen
 from geopipe.stats import Array
 from geopipe.stats.dependence import distances
 
 SAME_PLACE = 1e-11  # of the largest coordinate: closer than this, places differ by rounding alone
 
 
-@dataclass(frozen=True)
+@frozen
 class Samples:
     """One for each distinct place. Its value is the mean of the rows there, which has a smaller nugget than one row."""
 
@@ -62,7 +62,7 @@ def _resolution(places: Array) -> float:
     return SAME_PLACE * float(np.abs(places).max()) or 1.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimates:
     value: Array
     variance: Array

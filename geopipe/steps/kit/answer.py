@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from geopipe.records import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     """What a busy reader should take away, in their own terms. No part but `more` ends in a full stop.
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from geopipe import wording
 from geopipe.dataset import candidates
 from geopipe.dataset.column import Column
 from geopipe.dataset.recipe_text import quoted
+from geopipe.records import frozen
 from geopipe.stats.dependence.reml import Fitted
 from geopipe.stats.dependence.terms import Decay, Term, Units
 from geopipe.steps.kit import bibliography
@@ -72,7 +73,7 @@ def interpolated(column: Column, measurements: int, n: int) -> Allowance:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Relations:
     """The declared terms of some rows, in words."""
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from geopipe.errors import Refusal, suggest
 from geopipe.host.progress import track
+from geopipe.records import frozen
 from geopipe.steps.kit.relatives import Relatives
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
+@frozen
 class Earlier:
     """What an earlier step found."""
 

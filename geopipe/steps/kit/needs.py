@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from geopipe.records import frozen
+
 LINEAR = ("ratio", "interval", "count", "time")
 RANKED = (*LINEAR, "ordinal")
 ANGULAR = ("direction", "axis")
@@ -73,7 +75,7 @@ class Cells(Role):
     any_flaw: bool = False  # it only moves the cells, so a column whose numbers are in doubt passes, still in doubt
 
 
-@dataclass(frozen=True)
+@frozen
 class Needs:
     roles: Mapping[str, Role] = field(default_factory=dict)  # by the name of the parameter
     # "rows": drop a row with any gap. "some": drop it only if all its numbers are missing, for steps that work per

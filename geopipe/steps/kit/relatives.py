@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from geopipe.records import frozen
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Column
 
 
-@dataclass(frozen=True)
+@frozen
 class Relatives:
     """Whole columns of the table, not cut to the step's rows."""
 

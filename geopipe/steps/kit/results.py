@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from geopipe import wording
+from geopipe.records import frozen
 
 if TYPE_CHECKING:
     from geopipe.dataset.column import Array, Column
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from geopipe.steps.kit.answer import Answer
 
 
-@dataclass(frozen=True)
+@frozen
 class Test:
     """A hypothesis test. The runner decides it, words the decision, and copies it into the step's values.
 
@@ -32,7 +33,7 @@ class Test:
     df: float | tuple[float, float] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     """An assumption. A failed check joins the conclusion whole, and the headline with its `gist` alone."""
 
@@ -61,7 +62,7 @@ class Check:
         return wording.paragraph(f"{opening}.", self.opinion, self.remedy)
 
 
-@dataclass(frozen=True)
+@frozen
 class Geometry:
     """Makes a point of each row of a table, for a GIS."""
 
@@ -71,7 +72,7 @@ class Geometry:
     layer: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Raster:
     bands: Mapping[str, Array]  # by name; the first row is the southernmost, and NaN is blank
     corner: tuple[float, float]  # south-west
@@ -79,7 +80,7 @@ class Raster:
     crs: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     """Unrounded values by heading. The report rounds and shortens them; the file holds them whole."""
 
@@ -105,7 +106,7 @@ class Table:
         return Table(name, caption, columns, **more)
 
 
-@dataclass(frozen=True)
+@frozen
 class Allowance:
     """What `Inputs.structure` found of the rows' dependence, and did about it."""
 
@@ -149,7 +150,7 @@ class Result:
     residuals: Array | None = None  # what the `independence` check looks at; by default, the columns themselves
 
 
-@dataclass(frozen=True)
+@frozen
 class Level:
     """One finished level of `by`, for `Step.sum_up`. Its test is decided, and its `values` may still be changed."""
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.dataset.variable import Variable
+from geopipe.records import frozen
 
 LARGEST_POWER = 200  # of ten, past which a factor is not worked out
 BARE = frozenset(("high", "medium", "low", "yes", "no", "true", "false"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Stated:
     value: float
     ci: Sequence[float | None] | None  # an end that is None is open

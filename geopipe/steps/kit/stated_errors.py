@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from geopipe.dataset.column import Array, Column
 from geopipe.dataset.recipe_text import quoted
 from geopipe.dataset.table import Rows
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.sources.cells.error_headings import UNCLEAR
 from geopipe.stats.probability.distributions import ChiSquare
 from geopipe.steps.kit import assumptions
@@ -85,7 +85,7 @@ def plus_minus(value: float, reach: float, unit: str | None = None) -> str:
     return Marked(f"{WHOLE}{wording.with_unit(shown + wording.inferred(f' ± {error}'), unit)}{WHOLE_END}")
 
 
-@dataclass(frozen=True)
+@frozen
 class Scatter:
     """The mean square of the weighted deviations, which is near 1 if the errors explain the scatter."""
 

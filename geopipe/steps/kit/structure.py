@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ import numpy as np
 from geopipe.dataset import ancestry, selectors
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.table import Dataset
+from geopipe.records import frozen
 from geopipe.stats.dependence import adequacy, gls, longest, reml, serial, suspicion
 from geopipe.stats.dependence.gls import Generalised
 from geopipe.stats.dependence.reml import Fitted
@@ -32,7 +33,7 @@ MATTERS = 1.15  # a factor on a variance, which turns 5% of false claims into 7%
 SPREAD_THIN = 0.8  # measurements for each row, below which interpolated values cannot be tested
 
 
-@dataclass(frozen=True)
+@frozen
 class Modelled:
     model: LinearModel
     allowance: Allowance
@@ -50,7 +51,7 @@ class Modelled:
         return Widening(max(factor, 1), min(wide[int(wide.df.argmin())].df, self.model.errors.most_df))
 
 
-@dataclass(frozen=True)
+@frozen
 class Structure:
     n: int
     table: Dataset

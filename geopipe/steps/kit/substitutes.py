@@ -6,12 +6,12 @@ A substitute is a share of its limit, so a change of laboratory or instrument wo
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from geopipe.dataset import ancestry
 from geopipe.dataset.column import ABOVE, BELOW, Array, Column
+from geopipe.records import frozen
 from geopipe.stats.comparisons.rank_tests import kruskal_wallis
 from geopipe.stats.correlation import association
 from geopipe.stats.description.summary import ranks
@@ -22,7 +22,7 @@ from geopipe.steps.kit.results import Check
 LEVEL = 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     gist: str
 

@@ -23,6 +23,7 @@ from geopipe.errors import Problem, RecipeError
 from geopipe.figures.easel import Easel
 from geopipe.host import tuning
 from geopipe.recipe.model import Recipe
+from geopipe.records import frozen
 from geopipe.session.cache import sources
 from geopipe.session.files import Options, RunFiles
 
@@ -31,7 +32,7 @@ POLL_SECONDS = 2
 IDLE_SECONDS = 120  # a cluster may need this long to start its workers
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     name: str
     recipe: Recipe

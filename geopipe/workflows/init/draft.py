@@ -13,6 +13,7 @@ from geopipe.dataset.column import Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.selectors import fold
 from geopipe.dataset.table import Dataset
+from geopipe.records import frozen
 from geopipe.sources import loading
 from geopipe.sources.cells import flags
 from geopipe.sources.files import File
@@ -25,7 +26,7 @@ MOST_LEVELS = 12
 LEAST_IN_A_LEVEL = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Proposal:
     comment: str
     step: dict[str, Any]

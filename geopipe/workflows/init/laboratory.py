@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from geopipe.dataset import candidates, row_units, units
 from geopipe.dataset.column import BELOW, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.selectors import fold
+from geopipe.records import frozen
 from geopipe.sources.cells import companions, flags
 from geopipe.workflows.init.draft import Draft, Proposal, in_formula, none_of
 from geopipe.workflows.init.sampling import names_a_place
@@ -24,7 +24,7 @@ SERIAL_DAYS = (10_000, 70_000)  # a spreadsheet's numbers for 1927 to 2091
 LEAST_VISITS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class LongTable:
     """The names of its columns, by what they hold."""
 

@@ -15,6 +15,7 @@ from typing import Any
 from geopipe.errors import Problem, RecipeError
 from geopipe.host import written
 from geopipe.recipe import document
+from geopipe.records import frozen
 from geopipe.report.summaries import StepSummary
 from geopipe.workflows.sharing import pages
 
@@ -24,7 +25,7 @@ ABSENT = "absent"
 WORDING = ("conclusion", "headline", "message", "notes", "title", "hypotheses", "found", "error")
 
 
-@dataclass(frozen=True)
+@frozen
 class Snapshot:
     """A run's output."""
 

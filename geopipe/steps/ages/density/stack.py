@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array
 from geopipe.figures.spec import Axis, Figure, Layer, Panel, Points, Shapes, Texts
+from geopipe.records import frozen
 from geopipe.steps.ages.shared.naming import value_axis
 from geopipe.steps.comparisons.shared.samples import Samples
 
@@ -19,7 +20,7 @@ CORNERS = 6  # of an outline, in one bandwidth
 LABEL_WIDTH = 0.1  # of the axis, in a narrow figure
 
 
-@dataclass(frozen=True)
+@frozen
 class Curves:
     samples: Samples
     grid: Array

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from geopipe import wording
 from geopipe.dataset.variable import Variable
+from geopipe.records import frozen
 from geopipe.steps.kit.stated_errors import Scatter, plus_minus
 
 
-@dataclass(frozen=True)
+@frozen
 class Quoted:
     variable: Variable
     mean: float

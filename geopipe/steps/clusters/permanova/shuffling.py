@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.clusters.partitions import group_means
 from geopipe.stats.clusters.permanova import Space
 from geopipe.stats.dependence.terms import is_constant_within
@@ -17,7 +18,7 @@ from geopipe.steps.kit.results import Allowance, Check
 JUDGED_COLUMNS = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Shuffled:
     space: Space
     labels: Array

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ from geopipe import wording
 from geopipe.dataset import lineage, units
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import Variable
+from geopipe.records import frozen
 from geopipe.stats.blocks import blocks
 from geopipe.steps.kit import minor_parts
 from geopipe.steps.kit.results import Table
@@ -22,7 +22,7 @@ LEAST_TRAIT = 0.5
 CLOSED = "geometric mean, closed to 100%"
 
 
-@dataclass(frozen=True)
+@frozen
 class Centers:
     variables: list[Variable]
     values: Array  # (groups, variables)

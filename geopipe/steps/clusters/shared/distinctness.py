@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from geopipe import wording
+from geopipe.records import frozen
 from geopipe.stats.clusters.gaps import LEAST_ROWS, Separation
 from geopipe.stats.clusters.silhouettes import Silhouettes
 from geopipe.steps import Answer
@@ -16,7 +16,7 @@ FEW_ROWS = 30  # with fewer, even a wide gap is often missed
 MOST_SIZES = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Distinctness:
     found: Silhouettes
     apart: Separation

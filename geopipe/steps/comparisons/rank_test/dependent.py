@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe.charts.null import null_figure
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.comparisons.means import Means, SeparateMeans
 from geopipe.stats.dependence.terms import is_constant_within
 from geopipe.stats.description.summary import ranks
@@ -19,7 +20,7 @@ from geopipe.steps.kit.sample_means import sample_means
 from geopipe.steps.kit.structure import Structure
 
 
-@dataclass(frozen=True)
+@frozen
 class RankModel:
     """All but `allowance` are None where the plain test stands, or is withheld."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from geopipe import wording
+from geopipe.records import frozen
 from geopipe.steps.comparisons.shared.samples import Samples
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.stated import Stated, unlogged
@@ -14,7 +15,7 @@ from geopipe.steps.kit.stated import Stated, unlogged
 SIDES = {"less": False, "greater": True}  # whether a one-sided test looks for the first to be higher
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     """Samples with their centres. Logarithms are spoken of in the units that were measured."""
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.stats.censored import normal_sample
 from geopipe.stats.censored.effects import Effects, LikelihoodMeans
 from geopipe.stats.censored.likelihood import Model
@@ -25,7 +26,7 @@ METHOD = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Likelihood:
     samples: Samples
     effects: Effects

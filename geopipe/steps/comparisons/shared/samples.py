@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, model_validator
 
 from geopipe import wording
+from geopipe.records import frozen
 from geopipe.steps import Alternative, Classes, Inputs, Names, Needs, Numbers, Refusal, Step, Table
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ MOST_PAIRED_SAMPLES = 200
 MOST_JOINED_PAIRS = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class Samples:
     columns: list[Column]  # one for each sample, without its missing cells
     names: list[str]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from geopipe.charts.null import null_figure
 from geopipe.charts.samples import mean_marks
 from geopipe.dataset.column import ABOVE, BELOW, Array, Column
 from geopipe.figures.spec import Figure, Rule
+from geopipe.records import frozen
 from geopipe.stats.comparisons import rank_tests
 from geopipe.stats.comparisons.means import SeparateMeans
 from geopipe.stats.description import skewed_mean, summary
@@ -30,7 +31,7 @@ from geopipe.steps.kit.stated import Stated
 from geopipe.steps.kit.substitutes import Link
 
 
-@dataclass(frozen=True)
+@frozen
 class Question:
     name: str
     mean: float | None  # under H0, for one sample

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe.dataset import log_ratios
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.regression import least_squares
 from geopipe.stats.regression.joint_regression import JointFit
 from geopipe.stats.regression.linear_model import FTest, LinearModel
@@ -17,7 +18,7 @@ from geopipe.steps.kit.results import Allowance
 MOST_AXES = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class DependentFit:
     models: list[LinearModel]  # of each part over the denominator
     predictor: JointFit  # with those models' coefficients, for predictions

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
+from geopipe.records import frozen
 from geopipe.stats.regression.joint_regression import JointFit
 from geopipe.steps.compositions.compositional_regression.trend_figures import path, value_in_words
 from geopipe.steps.compositions.shared import shares
@@ -17,7 +16,7 @@ from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 
 
-@dataclass(frozen=True)
+@frozen
 class MainTrend:
     parts: list[Column]
     predictors: list[Column]

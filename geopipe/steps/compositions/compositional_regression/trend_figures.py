@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from geopipe.charts.ternary import Ternary
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column, as_dates
 from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points
+from geopipe.records import frozen
 from geopipe.stats.regression import joint_regression
 from geopipe.stats.regression.joint_regression import JointFit
 from geopipe.steps.compositions.shared import raw_parts
@@ -45,7 +46,7 @@ def _as_measured(x: Column) -> Column:
     return x if original is None else Column(**vars(original.facts()), values=lineage.to_original(x, x.values))
 
 
-@dataclass(frozen=True)
+@frozen
 class TrendFigures:
     data: Inputs
     fit: JointFit

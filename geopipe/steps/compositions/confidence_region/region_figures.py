@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
@@ -14,6 +13,7 @@ from geopipe.charts.ternary import Ternary
 from geopipe.dataset import log_ratios
 from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import Axis, Dash, Figure, Layer, Line, Panel, Points, Rule, Texts
+from geopipe.records import frozen
 from geopipe.stats.compositions.regions import Region
 from geopipe.steps.compositions.shared import shares
 from geopipe.steps.kit.inputs import Inputs
@@ -22,7 +22,7 @@ DASHES: tuple[Dash, ...] = ("dotted", "solid", "dashed", "dashdot")
 MARKERS = "D^sXvP"
 
 
-@dataclass(frozen=True)
+@frozen
 class RegionFigures:
     data: Inputs
     region: Region

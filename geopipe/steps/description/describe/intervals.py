@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.special import stdtrit
 
 from geopipe.dataset import lineage, selectors, units
 from geopipe.dataset.column import Array, Column
+from geopipe.records import frozen
 from geopipe.stats.description import skewed_mean, summary, weighted
 from geopipe.stats.description.lognormal import land_limits
 from geopipe.stats.description.summary import Moments
@@ -21,7 +22,7 @@ from geopipe.steps.kit.structure import Structure
 NAMES = {"t": "Student's t", "land": "Land's", "bootstrap_t": "bootstrap-t"}
 
 
-@dataclass(frozen=True)
+@frozen
 class MeanInterval:
     method: Literal["t", "land", "bootstrap_t"]
     ends: list[Any]
@@ -45,7 +46,7 @@ class MeanInterval:
         return {"se": self.se, "ci": self.ends, "ci_method": self.method} | fitted | self.allowance.values
 
 
-@dataclass(frozen=True)
+@frozen
 class _Mean:
     estimate: Estimate
     variance: float  # of one row

@@ -10,6 +10,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column
+from geopipe.records import frozen
 from geopipe.steps.description.describe.intervals import MeanInterval
 from geopipe.steps.kit.dependence import rows_text
 from geopipe.steps.kit.structure import Structure
@@ -19,7 +20,7 @@ QUANTILES = {"min": 0.0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1.0}
 NUMBER_KEYS = ("mean", "sd", "variance", "se", "ci", *QUANTILES, "skewness")
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """One column, in some of the step's rows."""
 

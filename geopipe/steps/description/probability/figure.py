@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from geopipe.charts import basics, null
 from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel
+from geopipe.records import frozen
 from geopipe.stats.probability import discrete
 from geopipe.stats.probability.distributions import Distribution
 
@@ -15,7 +14,7 @@ TAIL = 0.001  # of the distribution, left off each end of the figure
 FAINTEST = 0.003  # of the tallest height, under which shading cannot be seen
 
 
-@dataclass(frozen=True)
+@frozen
 class Range:
     low: float
     high: float

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.charts.compass import rose
 from geopipe.dataset.column import Column
+from geopipe.records import frozen
 from geopipe.stats.directions import circular, sets, spherical
 from geopipe.stats.directions.circular import Orientation
 from geopipe.steps import Answer, Check, Inputs, Result, Table, Test
@@ -18,7 +18,7 @@ from geopipe.steps.directions.shared.bearings import bearing, decimals_for, refu
 from geopipe.steps.directions.shared.uniformity import set_test
 
 
-@dataclass(frozen=True)
+@frozen
 class Summary:
     title: str
     found: Orientation

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from geopipe import wording
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.directions.spherical import angles, plane_of
 from geopipe.steps.directions.shared.bearings import bearing, compass_point, decimals_for
 
@@ -16,7 +16,7 @@ NOTATIONS = {"strikes": "strike/dip", "dip directions": "dip direction/dip"}
 SHAPES = {"strikes": "plane", "dip directions": "plane", "lines": "line", "directions": "direction"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Attitudes:
     """Each method takes a unit vector, which for planes is the pole. A `cone` sets the decimals."""
 

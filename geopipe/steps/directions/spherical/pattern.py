@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.directions import sets, spherical
 from geopipe.stats.directions.spherical import Cluster, Fabric
 from geopipe.steps.directions.spherical.attitudes import Attitudes
 from geopipe.steps.directions.spherical.readings import Readings
 
 
-@dataclass(frozen=True)
+@frozen
 class Mean:
     """Of all the readings or of one set, where a mean describes them."""
 
@@ -27,7 +28,7 @@ class Mean:
         return self.cluster.mean
 
 
-@dataclass(frozen=True)
+@frozen
 class Pattern:
     shape: Literal["cluster", "sets", "girdle", "polarities"]
     words: Attitudes

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from geopipe.dataset import candidates
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.recipe_text import quoted
+from geopipe.records import frozen
 from geopipe.stats.directions.sets import rounding_of
 from geopipe.stats.directions.spherical import unit_vectors
 from geopipe.steps import Inputs, Refusal
@@ -21,7 +21,7 @@ LEAST_ACROSS = 10.0  # degrees from the strike, under which a quadrant does not 
 AS_DIRECTION = "declare it with `scale: direction` under `data.columns`"
 
 
-@dataclass(frozen=True)
+@frozen
 class Readings:
     kind: Kind
     vectors: Array  # for planes, their poles

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from geopipe.dataset.column import Array, Column
+from geopipe.records import frozen
 from geopipe.stats.description import summary
 from geopipe.stats.regression import least_squares
 from geopipe.stats.regression.linear_model import LinearModel
@@ -19,7 +20,7 @@ from geopipe.steps.kit.structure import Modelled
 ACTION, WARNING = 3, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Chart:
     column: Column
     along: Column

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +10,7 @@ from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
+from geopipe.records import frozen
 from geopipe.steps.kit.answer import Answer
 
 NAMES = {"la_yb": "normalised La/Yb", "eu_anomaly": "Eu/Eu*"}
@@ -18,7 +18,7 @@ FLAT, NO_ANOMALY = (0.8, 1.25), (0.85, 1.15)
 MOST_GROUPS = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Patterns:
     cells: dict[str, Array]  # by element, with NaN for what was not measured
     reference: str  # empty if they were not normalised, and so have no slope or anomaly

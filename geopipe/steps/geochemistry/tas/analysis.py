@@ -9,6 +9,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset.column import Array
 from geopipe.dataset.elements import formula_and_unit
+from geopipe.stats.counting import class_sizes
 from geopipe.stats.geochemistry import tas
 from geopipe.steps import Answer, Check, Inputs, Refusal, Result, Table
 from geopipe.steps.geochemistry.tas.tas_diagram import diagram
@@ -69,7 +70,7 @@ def _magnesium(data: Inputs, magnesia: Array | None, alkali: Array) -> tuple[Che
 
 
 def _counts(codes: Array) -> dict[str, int]:
-    return dict(zip(tas.FIELDS, np.bincount(codes + 1, minlength=len(tas.FIELDS) + 1)[1:].tolist(), strict=True))
+    return dict(zip(tas.FIELDS, class_sizes(codes, len(tas.FIELDS)).tolist(), strict=True))
 
 
 def _ranked(counts: dict[str, int]) -> list[tuple[str, int]]:

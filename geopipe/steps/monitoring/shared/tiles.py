@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from geopipe.charts import basics
 from geopipe.figures import lettering
 from geopipe.figures.spec import Axis, Figure, Layer, Panel, Texts
+from geopipe.records import frozen
 
 # The words carry the meaning, so that the tiles also read in grey.
 WARM, COOL, UNSURE, QUIET = "#f6c1a0", "#b9dcf0", "#fbefc4", "#eef0f2"
@@ -23,7 +23,7 @@ SMALL = 6.5
 WIDEST_NAME = 150
 
 
-@dataclass(frozen=True)
+@frozen
 class Tile:
     labels: tuple[str, ...]
     word: str
@@ -41,7 +41,7 @@ class _Box(NamedTuple):
     under: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     rows: Sequence[Sequence[Tile | None]]
     names: Sequence[str]  # of the rows; with none, each tile holds its own

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Column
+from geopipe.records import frozen
 from geopipe.stats.censored.normal_sample import can_be_fitted
 from geopipe.stats.description import summary
 from geopipe.stats.description.order_statistics import quantile_bounds
@@ -28,7 +29,7 @@ from geopipe.steps.monitoring.threshold.probability_plot import probability_plot
 LEAST_WORTH = 3  # in independent rows. With fewer, a tolerance limit can run to dozens of powers of ten
 
 
-@dataclass(frozen=True)
+@frozen
 class Rules:
     log: bool
     percentiles: Sequence[float]

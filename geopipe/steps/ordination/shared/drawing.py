@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from geopipe.charts.ordination import score_map
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array
 from geopipe.figures.spec import Arrows, Axis, Dash, Figure, Layer, Line, Panel, Points, Rule, Texts
+from geopipe.records import frozen
 from geopipe.steps.kit.inputs import Inputs
 
 MOST_BARS = 20
@@ -82,7 +83,7 @@ def biplot(data: Inputs, scores: Array, labels: Sequence[str], names: Sequence[s
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class ColumnPoints:
     """Columns that have a place on the map of the rows."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from geopipe import wording
 from geopipe.dataset import lineage, units
 from geopipe.dataset.column import Array
 from geopipe.dataset.variable import LogRatio, Rescaled, Variable
+from geopipe.records import frozen
 from geopipe.stats.ordination.components import column_correlations
 from geopipe.steps.kit import minor_parts
 from geopipe.steps.kit.results import Table
@@ -48,7 +48,7 @@ def by_part(columns: Sequence[Variable], values: Array) -> tuple[list[str], Arra
     return plain_names(columns), values
 
 
-@dataclass(frozen=True)
+@frozen
 class Contrast:
     """The columns that count most along an axis, the heaviest first."""
 
@@ -98,7 +98,7 @@ class Contrast:
         return wording.listing(self.rising, most), wording.listing(self.falling, most)
 
 
-@dataclass(frozen=True)
+@frozen
 class MapReading:
     """What a map's axes follow. That of a table of distances has nothing to be read by."""
 
@@ -118,7 +118,7 @@ class MapReading:
         return MapReading(f"Judged by correlation, {' '.join(clauses)}", contrasts[0].pattern, (table,))
 
 
-@dataclass(frozen=True)
+@frozen
 class Originals:
     """Points in the units that were measured."""
 

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.figures.spec import Ink, Layer, Line
+from geopipe.records import frozen
 from geopipe.steps.kit.inputs import Inputs
 
 
-@dataclass(frozen=True)
+@frozen
 class Paths:
     along: str  # the title of the column that orders the rows
     sets: list[tuple[Ink, str, Array]]  # for each colour: its name, and its rows in order

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.probability.distributions import Interval
 from geopipe.stats.regression.least_squares import Fit
 from geopipe.stats.regression.major_axes import Scatter
 
 
-@dataclass(frozen=True)
+@frozen
 class GroupLine:
     name: str
     color: int

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.stats.censored import peto
 from geopipe.stats.censored.concordance import concordance
 from geopipe.stats.censored.sample import Sample
@@ -31,7 +32,7 @@ MOST_KENDALL_WORK = 10**9
 MOST_CENSORED_PAIRS, MOST_CENSORED_WORK = 20_000, 10**8
 
 
-@dataclass(frozen=True)
+@frozen
 class Study:
     method: str
     alternative: str

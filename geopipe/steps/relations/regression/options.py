@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from geopipe.records import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class LineOptions:
     method: str
     predict: list[float]

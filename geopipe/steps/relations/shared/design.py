@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups, refuse_lookalikes
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.stats.regression import least_squares
 from geopipe.stats.regression.least_squares import Collinear, Fit
 
@@ -17,7 +17,7 @@ MOST_TERMS = 2000
 MOST_CELLS = 10**8
 
 
-@dataclass(frozen=True)
+@frozen
 class Term:
     column: Column
     values: Array

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column
+from geopipe.records import frozen
 from geopipe.steps.kit.results import Result, Table
 
 
-@dataclass(frozen=True)
+@frozen
 class Filling:
     """A column as it was, the cells that are replaced, and all its values afterwards."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
@@ -15,10 +14,11 @@ from geopipe.charts import basics
 from geopipe.charts.ternary import APEXES, HEIGHT
 from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import LABEL_SIZE, Axis, Figure, Layer, Line, Panel, Texts
+from geopipe.records import frozen
 from geopipe.stats.sediments import textures
 
 
-@dataclass(frozen=True)
+@frozen
 class Drawing:
     triangle: textures.Triangle
     heights: tuple[float, ...]  # at which each tier begins, as a share of the triangle's

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
+from geopipe.stats.counting import class_sizes
 from geopipe.stats.sediments import textures
 from geopipe.stats.sediments.grain_size import Curves, to_microns
 
@@ -37,7 +38,7 @@ def rounding(key: str) -> float:
     return 1.0 if LABELS[key][1] == "%" else 0.1
 
 
-@dataclass(frozen=True)
+@frozen
 class Samples:
     numbers: dict[str, Array]  # by the keys of LABELS
     codes: dict[str, Array]  # places in the names of TERMS, and for "class" in GROUP_NAMES; -1 for none
@@ -77,7 +78,7 @@ class Samples:
     def tally(self, key: str) -> dict[str, int]:
         """How many samples have each name, the commonest first."""
         names = GROUP_NAMES if key == "class" else TERMS[key].names
-        counts = np.bincount(self.codes[key] + 1, minlength=len(names) + 1)[1:]
+        counts = class_sizes(self.codes[key], len(names))
         return {names[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable") if counts[code]}
 
     def term_range(self, key: str) -> str:

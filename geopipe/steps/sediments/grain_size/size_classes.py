@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.sediments.grain_size import SAME_SIZE, to_microns, to_phi
 from geopipe.steps import Refusal
 
@@ -39,7 +40,7 @@ def in_unit(phi: Array | float, unit: str) -> Array:
     return np.asarray(phi) if unit == "phi" else to_microns(phi) / (1000 if unit == "mm" else 1)
 
 
-@dataclass(frozen=True)
+@frozen
 class Named:
     """What one name says of its class."""
 
@@ -50,7 +51,7 @@ class Named:
     rest: str = ""  # its other letters
 
 
-@dataclass(frozen=True)
+@frozen
 class SizeClass:
     """In phi. An edge that its name does not give is None, and a plain size is `at` one edge or the other."""
 
@@ -64,7 +65,7 @@ class SizeClass:
         return next(edge for edge in (self.at, self.fine, self.coarse) if edge is not None)
 
 
-@dataclass(frozen=True)
+@frozen
 class SizeClasses:
     each: list[SizeClass]  # in the order of the columns
     unit: str  # in which to answer

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import rules, units
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.sediments.grain_size import Curves
 from geopipe.steps import Check, Inputs, Refusal
 from geopipe.steps.sediments.grain_size.size_classes import SizeClasses
@@ -19,7 +19,7 @@ WHOLE = 2.0  # how far percentages may sum from 100: the loss that a sieving is 
 ROUNDING = 0.5  # in percent
 
 
-@dataclass(frozen=True)
+@frozen
 class Weighed:
     curves: Curves
     classes: SizeClasses

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from geopipe import wording
@@ -11,6 +9,7 @@ from geopipe.charts import basics, traces
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
 from geopipe.figures.spec import Figure, Layer, Line, Panel
+from geopipe.records import frozen
 from geopipe.stats.series import change
 from geopipe.stats.series.change import Change
 from geopipe.stats.series.trials import Trials
@@ -47,7 +46,7 @@ def analyse(record: Record, trials: Trials) -> Result:
     return result
 
 
-@dataclass(frozen=True)
+@frozen
 class Split:
     record: Record
     column: Column

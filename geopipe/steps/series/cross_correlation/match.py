@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Column
+from geopipe.records import frozen
 from geopipe.stats.series.lags import Lags
 from geopipe.steps import Answer, Check
 from geopipe.steps.series.shared.record import Record, as_extreme
 
 
-@dataclass(frozen=True)
+@frozen
 class Match:
     record: Record
     first: Column

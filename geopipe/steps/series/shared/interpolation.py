@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from geopipe.dataset import row_units, rules, selectors, units
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.table import Dataset
+from geopipe.records import frozen
 from geopipe.steps import Inputs, Refusal, Result
 from geopipe.steps.kit.needs import LINEAR
 from geopipe.steps.series.shared.ruler import Ruler
@@ -78,7 +79,7 @@ def _in_our_unit(other_key: Column, key: Column) -> tuple[Array, str]:
     return units.scaled(other_key.values, factor), converted
 
 
-@dataclass(frozen=True)
+@frozen
 class Brought:
     column: Column
     clause: str

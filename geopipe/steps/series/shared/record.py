@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import lineage, rules
 from geopipe.dataset.column import Array, Column
+from geopipe.records import frozen
 from geopipe.stats.dependence import reml
 from geopipe.stats.dependence.terms import Units, is_constant_within
 from geopipe.stats.series import noise
@@ -38,7 +38,7 @@ def order_of(data: Inputs) -> Column:
     return data.order
 
 
-@dataclass(frozen=True)
+@frozen
 class Record:
     data: Inputs
     ruler: Ruler

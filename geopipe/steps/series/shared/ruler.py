@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import candidates, units
 from geopipe.dataset.column import Column, as_dates
+from geopipe.records import frozen
 
 DURATIONS = {"ka": "kyr", "Ma": "Myr", "Ga": "Gyr"}  # a span of time is not an age
 CALENDAR = ("year", "month", "week", "day", "hour", "minute", "second")
@@ -19,7 +19,7 @@ DEPTHS = {"depth", "dept", "mbsf", "mcd"}
 MONTH = units.YEAR / 12
 
 
-@dataclass(frozen=True)
+@frozen
 class Ruler:
     order: Column
 

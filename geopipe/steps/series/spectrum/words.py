@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from geopipe import wording
 from geopipe.dataset.column import Column
+from geopipe.records import frozen
 from geopipe.stats.series.cycles import Cycles, Peak
 from geopipe.stats.series.spectra import Spectra
 from geopipe.steps import Answer
@@ -14,7 +13,7 @@ from geopipe.steps.series.shared.record import Record, as_extreme
 MOST_LISTED = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Words:
     record: Record
     column: Column

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.special import ndtri
 
 from geopipe import wording
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.space import systems
 from geopipe.stats.space.kriging import Kriging
 from geopipe.stats.space.samples import Samples
@@ -28,7 +28,7 @@ MOST_OF_ALL, MOST_NEIGHBOURS = 5000, 200
 LEAST_PLACES = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     variogram: str | Mapping[str, Any] | None
     neighbours: int | None

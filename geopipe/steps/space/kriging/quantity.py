@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +12,12 @@ from geopipe import wording
 from geopipe.dataset import lineage
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import Variable
+from geopipe.records import frozen
 from geopipe.stats.space.samples import Estimates
 from geopipe.steps import Refusal
 
 
-@dataclass(frozen=True)
+@frozen
 class Quantity:
     column: Column
     limit: float | None  # in the original unit

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
 
@@ -13,6 +13,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.charts.maps import round_below
 from geopipe.dataset.column import Array
+from geopipe.records import frozen
 from geopipe.stats.space import projections
 from geopipe.stats.space.kriging import Kriging
 from geopipe.stats.space.lattice import Lattice
@@ -56,7 +57,7 @@ def cell_for(ground: Ground, rows: int, neighbours: int, levels: int, given: flo
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Surface:
     quantity: Quantity
     ground: Ground

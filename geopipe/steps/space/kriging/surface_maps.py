@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,12 +10,13 @@ from geopipe import wording
 from geopipe.charts import basics, maps
 from geopipe.dataset.column import Array
 from geopipe.figures.spec import ColorBar, Figure, Layer, Points
+from geopipe.records import frozen
 from geopipe.steps.space.kriging.surface import Surface
 
 MOST_DOTS = 1000  # more samples than this would hide the surface
 
 
-@dataclass(frozen=True)
+@frozen
 class SurfaceMaps:
     surface: Surface
     sheet: maps.MapSheet

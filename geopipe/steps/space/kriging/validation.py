@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset.column import Array
 from geopipe.figures.spec import Axis, Figure, Line, Panel
+from geopipe.records import frozen
 from geopipe.stats.space.kriging import Kriging
 from geopipe.stats.space.samples import Estimates
 from geopipe.steps import Check, Inputs
@@ -24,7 +24,7 @@ LEAST_EXPLAINED = 0.1
 SKEWED = 1.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Validation:
     quantity: Quantity
     rows: Array  # among the step's

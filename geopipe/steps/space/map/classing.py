@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +13,8 @@ from geopipe.charts.maps import MOST_PIXELS
 from geopipe.dataset.column import ABOVE, BELOW, PLAIN, Array, Column
 from geopipe.figures.spec import DENSE_POINTS, ColorBar, Image, Layer, Points
 from geopipe.figures.theme import Theme
+from geopipe.records import frozen
+from geopipe.stats.counting import class_sizes
 from geopipe.stats.description.order_statistics import quantile_bounds
 from geopipe.steps import Refusal, Table
 
@@ -21,7 +22,7 @@ from geopipe.steps import Refusal, Table
 RAMP = Theme(shades=("#5b8cc0", "#6bbfb5", "#e6b422", "#d55e00", "#7a1238"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Classing:
     column: Column
     breaks: list[float]
@@ -54,7 +55,7 @@ class Classing:
 
     @property
     def counts(self) -> list[int]:
-        return list(np.bincount(self.codes + 1, minlength=len(self.breaks) + 2)[1:].tolist())
+        return list(class_sizes(self.codes, len(self.breaks) + 1).tolist())
 
     @property
     def names(self) -> list[str]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from geopipe import wording
+from geopipe.records import frozen
 from geopipe.steps import Answer, Result
 from geopipe.steps.kit.across_levels import MOST_LISTED, levels_table, title_of
 from geopipe.steps.kit.stated import level_name
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from geopipe.steps.kit.results import Level
 
 
-@dataclass(frozen=True)
+@frozen
 class Summary:
     """What a level keeps for the whole."""
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Column
 from geopipe.figures.spec import Axis, Figure, Layer, Line, Panel, Points, Rule
+from geopipe.records import frozen
 from geopipe.stats.space.model import LEAST_BINS, Model
 from geopipe.stats.space.pairs import Bins
 from geopipe.steps import Refusal
@@ -41,7 +40,7 @@ def shape_name(model: Model) -> str:
     return "Gaussian" if model.shape == "gaussian" else model.shape
 
 
-@dataclass(frozen=True)
+@frozen
 class Fitted:
     column: Column
     ground: Ground

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ from geopipe import wording
 from geopipe.charts import graticule, maps
 from geopipe.dataset import candidates, rules, units
 from geopipe.dataset.column import Array, Column
+from geopipe.records import frozen
 from geopipe.stats.dependence import distances
 from geopipe.stats.space import projections, systems
 from geopipe.steps import Inputs, Refusal
@@ -21,7 +21,7 @@ MERCATOR = ("EPSG:3857", "EPSG:3395", "EPSG:900913")
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
-@dataclass(frozen=True)
+@frozen
 class Ground:
     x: Column
     y: Column

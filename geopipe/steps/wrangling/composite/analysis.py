@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
 from geopipe.dataset.selectors import real_name
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Result, Table
@@ -25,7 +25,7 @@ MOST_WORDED = 5  # columns
 MOST_RANKED = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Grade:
     """One column of amounts, with an entry for each composite."""
 

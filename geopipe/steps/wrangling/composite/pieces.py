@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from geopipe import wording
@@ -11,6 +9,7 @@ from geopipe.dataset import rules
 from geopipe.dataset.column import Array
 from geopipe.dataset.groups import Groups
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.wrangling.shared.combining import Levels
 
@@ -19,7 +18,7 @@ MOST_CELLS = 100_000_000  # pieces × columns
 TOUCHING = 3e-7  # of the depth: single precision leaves this much between a base and the next top
 
 
-@dataclass(frozen=True)
+@frozen
 class Pieces:
     """Parts of intervals, hole by hole and downwards, each within one composite."""
 

@@ -51,14 +51,13 @@ class Recode(Step):
         return Needs({"column": Cells(typed=True)}, least_rows=0)
 
     def run(self, data: Inputs) -> Result:
-        import numpy as np
-
+        from geopipe.stats.counting import class_sizes
         from geopipe.steps.wrangling.shared.labels import labels_held
 
         column = data.column()
         labels = labels_held(column)
         old = labels.names.tolist()
-        counts = np.bincount(labels.codes + 1, minlength=len(old) + 1)[1:].tolist()
+        counts = class_sizes(labels.codes, len(old)).tolist()
         sentences, unmatched = [], {}
         if self.extract:
             new = patterns.first_groups(self.extract, old)

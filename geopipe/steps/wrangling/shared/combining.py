@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,12 @@ from geopipe.dataset.column import ABOVE, BELOW, Array, Column, Labels, first_se
 from geopipe.dataset.recipe_text import quoted
 from geopipe.dataset.table import Rows
 from geopipe.errors import Refusal
+from geopipe.records import frozen
 
 WORDS = {"mean": "mean", "median": "median", "sum": "sum", "min": "minimum", "max": "maximum", "first": "first value"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Levels:
     codes: Array  # from 0, in order of first appearance
     sizes: Array
