@@ -11,6 +11,7 @@ import numpy as np
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.variable import LogRatio, Variable
 from geopipe.host import cores
+from geopipe.stats.blocks import for_each_block
 
 SLIGHT_WEIGHT = 0.22  # of a clr column's own part: the others count in a composition of up to five
 
@@ -30,9 +31,8 @@ def _columns(
 ) -> list[Column]:
     """Each is named by its stem alone; a step puts its prefix in front."""
     logs, facts, shares = _logs(parts), tuple(part.facts() for part in parts), _shares_replaced(parts)
-    for start in range(0, logs.shape[1], 2048):  # in place, block by block, to hold one copy of a large table
-        block = logs[:, start : start + 2048]
-        block[: len(weights)] = weights @ block
+    # In place, to hold one copy of a large table.
+    for_each_block(lambda rows: np.copyto(logs[: len(weights), rows], weights @ logs[:, rows]), *logs.T.shape)
     return [
         Column(
             name=stem,
@@ -66,7 +66,11 @@ def alr(parts: Sequence[Column], denominator: int) -> list[Column]:
 
 def clr(parts: Sequence[Column]) -> list[Column]:
     logs, facts, shares = _logs(parts), tuple(part.facts() for part in parts), _shares_replaced(parts)
-    logs -= logs.mean(axis=0)
+
+    def centre(rows: slice) -> None:
+        logs[:, rows] -= logs[:, rows].mean(axis=0)
+
+    for_each_block(centre, *logs.T.shape)
     # Among many parts, each of the others has too little say in a column for its replacements to matter.
     most_replaced = parts[int(shares.argmax())] if SLIGHT_WEIGHT * (len(parts) - 1) < 1 else None
     return [

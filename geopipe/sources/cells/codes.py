@@ -39,10 +39,10 @@ def all_nines(value: float) -> bool:
 def suspects(column: Column, negatives_are_limits: bool) -> tuple[float, ...]:
     if not column.numeric or column.scale == "time" or not len(column):
         return ()
-    values = column.values if column.state is None else column.values[column.is_in(PLAIN)]
-    if not len(values):
+    plain = column if column.state is None else Column(name="", values=column.values[column.is_in(PLAIN)])
+    if not len(values := plain.values):
         return ()
-    ends = {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}
+    ends = {plain.extent.low, plain.extent.high}
     repeated = not negatives_are_limits
     odd = [end for end in ends if all_nines(end) or (repeated and end < 0 and np.count_nonzero(values == end) >= 3)]
     return tuple(sorted(end for end in odd if _stands_apart(end, values)))

@@ -45,7 +45,7 @@ def parse(name: str, raw: Raw, rules: Conventions) -> Column:
     if raw.text is None:
         assert raw.numbers is not None
         column = Column(name=name, values=raw.numbers, scale="time" if raw.dates else "ratio")
-        if np.isinf(raw.numbers).any():
+        if column.extent.low == -np.inf or column.extent.high == np.inf:
             infinite = np.isinf(raw.numbers)
             stray = Labels(np.where(infinite, 0, -1), Labels.of(["inf"]).names)
             column = column.but(

@@ -80,7 +80,8 @@ class TextGrid:
         """`content` is as `normalised` leaves it. With `quotes`, a quoted cell may hold line breaks."""
         self.content = _cut_at(content, source.widths) if source.widths else content
         self.ends = _positions_of(self.content, "\n")
-        self.starts = np.concatenate([[0], self.ends[:-1] + 1])
+        self.starts = np.zeros_like(self.ends)
+        np.add(self.ends[:-1], 1, out=self.starts[1:])
         self.lines = np.arange(1, len(self.ends) + 1, dtype=np.int32)
         self.delimiter = "\t" if source.widths else source.delimiter or dialect.find_delimiter(*self._sample(source))
         if quotes and b'"' in self.content:
@@ -194,7 +195,7 @@ class TextGrid:
             return Raw(numbers.get(index), bulk_text.labels(pieces, np.diff(bounds).tolist()) if has_text else None)
 
         marks = np.arange(self.starts[rows[0]], self.ends[rows[-1]], CHUNK_BYTES)
-        bounds = sorted({*np.searchsorted(self.starts[rows], marks).tolist(), len(rows)})
+        bounds = sorted({*np.searchsorted(rows, np.searchsorted(self.starts, marks)).tolist(), len(rows)})
         parsed = cores.shared(parse, [slice(a, b) for a, b in pairwise(bounds)], CHUNK_BYTES, upcoming.load)
         widest = max([width - 1, *(index for texts in parsed for index in texts)]) + 1
         return cores.shared(gather, range(widest), len(rows))

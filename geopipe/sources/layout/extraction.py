@@ -41,7 +41,8 @@ def extract(
         source = source.model_copy(update={"header": names_at, "rows": None, "comment": "none"})
     found = roles.assign(grid, source)
     rows = np.arange(found.first, found.last + 1)
-    rows = np.delete(rows, [index - found.first for index in found.roles if found.first <= index <= found.last])
+    if among := [index - found.first for index in found.roles if found.first <= index <= found.last]:
+        rows = np.delete(rows, among)
     spread = np.linspace(0, len(rows) - 1, max(10, min(SAMPLE_ROWS, 8000 // len(found.profile.used)))).astype(int)
     sample = [row for row in map(grid.row, rows[np.unique(spread)].tolist()) if any(row)] if len(rows) else []
     names = _names(grid, found, source, sample)

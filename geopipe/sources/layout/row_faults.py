@@ -60,6 +60,9 @@ def repeated_names(found: Layout, rows: Array, columns: list[Raw]) -> Array:
     at = next(iter(filled(header)), 0)
     if not found.profile.numeric or not (text := columns[at].text):
         return repeats
+    for name, column in zip(header, columns, strict=False):
+        if column.text is None and name.isalpha() and column.filled.all():  # a number in every row, under a word
+            return repeats
     for code in np.flatnonzero(text.names == header[at]):
         for place in np.flatnonzero(text.codes == code).tolist():
             row = grid.row(rows[place])
