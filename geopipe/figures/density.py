@@ -53,8 +53,7 @@ class _Cells(NamedTuple):
     log: bool
 
     @staticmethod
-    def over(values: Array, axis: Axis, number: int) -> _Cells:
-        ends = np.array([values.min(), values.max()])
+    def over(ends: Array, axis: Axis, number: int) -> _Cells:
         low, high = (np.log10(ends) if axis.log else ends).tolist()
         margin = (high - low or abs(high) or 1) / (2 * number - 2)
         return _Cells(number, low - margin, high + margin, axis.log)
@@ -69,16 +68,23 @@ class _Cells(NamedTuple):
         return np.asarray(np.minimum(places.astype(np.int32), self.number - 1))
 
 
+def _ends(values: Array) -> Array:
+    return np.array([values.min(), values.max()])
+
+
+def _shown(values: Array, axis: Axis) -> Array:
+    shown: Array = np.isfinite(values)
+    if axis.low is not None:
+        shown &= values >= axis.low
+    if axis.high is not None:
+        shown &= values <= axis.high
+    if axis.log:
+        shown &= values > 0
+    return shown
+
+
 def _as_density(points: Points, panel: Panel, across: int, figure: Figure) -> list[Layer]:
     x, y = np.asarray(points.x, dtype=float), np.asarray(points.y, dtype=float)
-    drawn = np.isfinite(x) & np.isfinite(y)
-    for values, axis in ((x, panel.x), (y, panel.y)):
-        if axis.low is not None:
-            drawn &= values >= axis.low
-        if axis.high is not None:
-            drawn &= values <= axis.high
-        if axis.log:
-            drawn &= values > 0
     legend = replace(
         points,
         x=[],
@@ -88,12 +94,16 @@ def _as_density(points: Points, panel: Panel, across: int, figure: Figure) -> li
         rows=None,
         readings={},
     )
-    if not drawn.any():
-        return [legend]
-    rows = slice(None) if drawn.all() else drawn
-    x, y = x[rows], y[rows]
+    rows: Array | slice = slice(None)
+    x_ends, y_ends = _ends(x), _ends(y)
+    if not (_shown(x_ends, panel.x) & _shown(y_ends, panel.y)).all():
+        rows = _shown(x, panel.x) & _shown(y, panel.y)
+        x, y = x[rows], y[rows]
+        if not len(x):
+            return [legend]
+        x_ends, y_ends = _ends(x), _ends(y)
     down = min(CELLS_ACROSS, max(40, int(across * figure.aspect)))
-    columns, lines = _Cells.over(x, panel.x, across), _Cells.over(y, panel.y, down)
+    columns, lines = _Cells.over(x_ends, panel.x, across), _Cells.over(y_ends, panel.y, down)
     groups = None if points.groups is None or points.shade is not None else points.groups[rows]
     inks = 1 if groups is None else min(int(groups.max()) + 1, MOST_INKS) + 1
     cell = np.empty(len(x), np.intp)

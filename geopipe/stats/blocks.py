@@ -7,7 +7,7 @@ from typing import Any
 
 from geopipe.host import cores
 
-BLOCK_CELLS = 100_000
+BLOCK_CELLS = 200_000
 MOST_RUNS = 8  # whatever the number of cores, so that sums are taken in one order everywhere
 
 
