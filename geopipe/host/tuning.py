@@ -25,13 +25,13 @@ def at_start() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them
     # By default a thread that comes back from NumPy or Arrow waits 5 ms for its turn, longer than its work took.
     sys.setswitchinterval(2e-4)
+    _reuse_freed_memory()
 
 
 def before_numerics() -> None:
     """Does nothing unless `at_start` has claimed the process."""
     if not _is_own.is_set():
         return
-    _reuse_freed_memory()
     _postpone("numpy", ("f2py", "testing", "polynomial"))  # SciPy touches all of NumPy's packages as it loads
 
 

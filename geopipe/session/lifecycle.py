@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,7 +18,7 @@ from geopipe.recipe import loading
 from geopipe.recipe.model import Recipe
 from geopipe.session import output
 from geopipe.session.files import Options, RunFiles
-from geopipe.sources import files
+from geopipe.sources import fetching, files
 from geopipe.sources.spec import Source
 
 
@@ -84,6 +84,14 @@ def input_hashes(recipe: Recipe) -> list[tuple[str, str]] | None:
         return None
 
 
+def _first_file(recipe: Recipe) -> list[files.File]:
+    """None that would have to be downloaded. If one is missing, the run itself will say so."""
+    with suppress(Refusal):
+        for key, source in recipe.sources()[:1]:
+            return [] if source.url else recipe.locate(key)[:1]
+    return []
+
+
 def produce_or_reuse(recipe: Recipe, options: Options, easel: Easel) -> RunFiles:
     """An unchanged run is answered before numpy or pandas is loaded."""
     inputs = input_hashes(recipe) if options.cache and not recipe.problems else None
@@ -95,10 +103,11 @@ def produce_or_reuse(recipe: Recipe, options: Options, easel: Easel) -> RunFiles
         if entry := store.get(key):
             contents = dict(zip(entry[0], map(bytes, entry[1]), strict=True))
             return RunFiles(contents, inputs=inputs, reused=[planned.id for planned in recipe.plan])
-    tuning.before_numerics()
-    from geopipe.session.building import produce
+    with fetching.ahead(_first_file(recipe)):
+        tuning.before_numerics()
+        from geopipe.session.building import produce
 
-    product = produce(recipe, options, easel)[0]
+        product = produce(recipe, options, easel)[0]
     if inputs == product.inputs and not product.problems:  # unequal if a file changed under us
         store.put(key, list(product.files), list(product.files.values()))
     return product

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +13,7 @@ from geopipe.dataset import selectors, units
 from geopipe.dataset.column import TEXT, Column, Labels, stack
 from geopipe.dataset.table import Dataset, Rows, Sampling
 from geopipe.errors import Refusal
-from geopipe.sources import presentation
+from geopipe.sources import fetching, presentation
 from geopipe.sources.cells import qualifying, tokens
 from geopipe.sources.cells.declarations import Declarations
 from geopipe.sources.cells.raw import RawTable
@@ -73,13 +72,11 @@ def read_frame(source: Source, frame: pd.DataFrame, typed: Collection[str] = ())
 
 
 def _read_file(file: File, source: Source, reading: Reading, declarations: Declarations) -> RawTable:
-    content = file.content()
-    with ThreadPoolExecutor(1) as pool:
-        digest = pool.submit(hashlib.sha256, content)
-        if source.sha256 and digest.result().hexdigest() != source.sha256.lower():
-            raise Refusal(hash_mismatch(digest.result().hexdigest()), "sha256")
-        table = reader.read(file.name, content, source, reading, declarations.keeps_text)
-    reading.sha256 = digest.result().hexdigest()
+    fetch = fetching.take(file)
+    if source.sha256 and fetch.sha256.result() != source.sha256.lower():
+        raise Refusal(hash_mismatch(fetch.sha256.result()), "sha256")
+    table = reader.read(file.name, fetch.content.result(), source, reading, declarations.keeps_text)
+    reading.sha256 = fetch.sha256.result()
     return table
 
 
