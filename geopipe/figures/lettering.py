@@ -8,7 +8,7 @@ LOOKS = marks.RAISED + marks.LOWERED + marks.ITALIC + marks.UPRIGHT
 
 
 def text_width(text: str, size: float) -> float:
-    """A slight overestimate for common sans-serif fonts: the reader's browser picks the font, so none is measured."""
+    """Enough for DejaVu Sans, the widest that a reader's browser is likely to pick."""
     return size * max(sum(map(_character_width, line)) for line in text.split("\n"))
 
 
@@ -17,11 +17,17 @@ def _character_width(character: str) -> float:
         return 0
     if "⁰" <= character <= "₎" or character in "¹²³":
         return 0.42
-    if character in "iljtfr.,:;|!'() []/-":
+    if character in "ilj":
+        return 0.28
+    if character in "f.,:;|!' /-":
         return 0.34
+    if character in "rt()[]":
+        return 0.4
+    if character in "=<>+−±×≤≥~#":
+        return 0.84
     if character in "mwMW%" or unicodedata.east_asian_width(character) in "WF":
         return 1.0
-    return 0.72 if character.isupper() else 0.6
+    return 0.72 if character.isupper() else 0.64 if character in "0123456789bdghnpqu" else 0.6
 
 
 def plain(text: str) -> str:
