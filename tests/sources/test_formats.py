@@ -93,6 +93,14 @@ def test_matlab():
     assert cells(content, "a.mat", variables=["depth", "X"]) == {"depth": [1, 2, 3], "X_1": [0, 2, 4], "X_2": [1, 3, 5]}
 
 
+def test_a_damaged_matlab_file_is_refused():
+    content = matlab(depth=np.arange(5.0))
+    doubles = b"\x09\0\0\0\x28\0\0\0"  # the type and the length of the numbers
+    for damaged in (content.replace(doubles, b"\0" + doubles[1:]), content[:-9]):  # the first crashes SciPy
+        with pytest.raises(Refusal, match="cannot be read as a MATLAB file"):
+            read(damaged, "a.mat")
+
+
 def test_json_in_its_usual_shapes():
     records = [{"id": "a", "x": 1}, {"id": "b", "x": "<0.5"}, {"id": "c", "x": None}]
     shapes = [records, {"count": 3, "data": records}, {"id": list("abc"), "x": [1, "<0.5", None]}]

@@ -2,18 +2,43 @@
 
 from __future__ import annotations
 
-import io
+import pickle
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from scipy.io import loadmat
 
 from geopipe import wording
 from geopipe.dataset.column import Array
 from geopipe.errors import Refusal, suggest
 from geopipe.sources.cells.raw import Raw, RawTable, as_written
 from geopipe.sources.reading import Reading, SetAside
+
+LOADER = """
+import io, pickle, sys
+from scipy.io import loadmat
+try:
+    found = loadmat(io.BytesIO(sys.stdin.buffer.read()), simplify_cells=True)
+except NotImplementedError:
+    found = "It is in MATLAB's 7.3 format. Save it again with save(..., '-v7')."
+except Exception as error:
+    found = f"It cannot be read as a MATLAB file: {error}."
+pickle.dump(found, sys.stdout.buffer)
+"""
+
+
+def _variables(content: bytes) -> dict[str, Any]:
+    """In another process, since a damaged file can crash SciPy's reader, and with it a notebook's kernel."""
+    # -P keeps the current folder, which may hold a stranger's files, off the import path.
+    done = subprocess.run([sys.executable, "-P", "-c", LOADER], input=content, capture_output=True, check=False)
+    if done.returncode:
+        raise Refusal("It cannot be read as a MATLAB file: it seems to be damaged. Copy or save it again.")
+    found: dict[str, Any] | str = pickle.loads(done.stdout)
+    if isinstance(found, str):
+        raise Refusal(found)
+    return found
 
 
 def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Array]]:
@@ -25,12 +50,7 @@ def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 
 
 def read(content: bytes, wanted: list[str] | None, reading: Reading) -> RawTable:
-    try:
-        arrays = dict(_arrays(loadmat(io.BytesIO(content), simplify_cells=True)))
-    except NotImplementedError:
-        raise Refusal("It is in MATLAB's 7.3 format. Save it again with save(..., '-v7').") from None
-    except Exception as error:  # a damaged file fails in many ways
-        raise Refusal(f"It cannot be read as a MATLAB file: {error}.") from None
+    arrays = dict(_arrays(_variables(content)))
     usable = {name: a for name, a in arrays.items() if a.ndim in (1, 2) and a.size and a.dtype.kind in "biufUO"}
     for name in wanted or ():
         if name not in usable:
