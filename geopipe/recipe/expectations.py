@@ -102,6 +102,8 @@ def _compare(wanted: Any, found: Any, key: Key) -> Iterator[Expectation]:
                 raise Refusal(message, "expect", *key, inner)
             if found[inner] is None and isinstance(bounds := found.get("bounds"), dict) and inner in bounds:
                 yield _compare_bounds(item, bounds[inner], (*key, inner))
+            elif inner == "verdict" and found.get("in_doubt") and "in_doubt" not in wanted:
+                yield Expectation(".".join(map(str, (*key, inner))), _describe(item), "a verdict in doubt", False)
             else:
                 yield from _compare(item, found[inner], (*key, inner))
     elif isinstance(wanted, list) and isinstance(found, list) and len(wanted) == len(found) > 0:

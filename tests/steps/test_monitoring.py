@@ -249,3 +249,10 @@ def test_rows_that_are_worth_under_three_give_no_tolerance_limit():
     )
     assert step["values"]["Zn"]["tolerance_limit"] is None
     assert "too alike to set a tolerance limit" in step["conclusion"]
+
+
+def test_a_verdict_in_doubt_does_not_pass_a_build():
+    table, step = {"a": [1, 1, 2, 2, 3, 4, 6, 13]}, COMPLIANCE | {"standard": 8, "distribution": "none"}
+    gates = {"verdict": "complies"}, {"verdict": "complies", "in_doubt": True}
+    assert [last(table, step | {"expect": gate})["status"] for gate in gates] == ["unexpected", "ok"]
+    assert last(table, step | {"standard": 20, "expect": gates[0]})["status"] == "ok"

@@ -46,6 +46,8 @@ class Compliance(Step):
         "censored": "The number of censored cells.",
         "verdict": "`complies`, `exceeds` or `undecided`; null with no standard. Also added as `<id>_verdict`, "
         "which holds `in doubt` where a sample only seems to comply.",
+        "in_doubt": "Whether it complies by its own limit but not by Chebyshev's. Such a `verdict` fails an "
+        "`expect` that does not name `in_doubt` too.",
         "n_effective": "What the rows are worth, where their dependence was looked for; `structure` describes it.",
         "structure": "The shares and ranges of that dependence.",
         "withheld": "`independence` or `distribution`, if that check leaves no limits and no verdict.",

@@ -59,12 +59,13 @@ def judge(data: Inputs, given: float | str, distribution: Distribution) -> Resul
     result.values = {"mean": limits.mean, "lower": limits.lower, "upper": limits.upper, "standard": standard}
     result.values["exceedances"] = None if standard is None else int(cells.known_over(column, standard).sum())
     result.values |= {"censored": int(column.censored.sum()), "verdict": judged.verdict}
+    result.values["in_doubt"] = in_doubt = judged.in_doubt and not judged.withheld
     result.finding, result.answer = words.finding(judged, data.alpha), words.answer(judged, data.alpha)
     if data.order is not None:
         judged.occasions = len(np.unique(data.order.present))
     result.detail = words.detail(data, judged, result.values["exceedances"])
     result.figures = {"limits": lambda: one_sample(judged, data.alpha)}
-    word = "in doubt" if judged.in_doubt and not judged.withheld else judged.word  # the column travels without checks
+    word = "in doubt" if in_doubt else judged.word  # the column travels without checks
     result.added = [data.new_classes("verdict", np.zeros(data.n, int), [word], label="Verdict")]
     return result
 
