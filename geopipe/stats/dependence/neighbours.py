@@ -110,8 +110,13 @@ class Neighbours:
         return np.asarray(self.whitener.T @ (self.whitener @ matrix))
 
     def times(self, matrix: Array) -> Array:
-        triangle, found = self.whitener[:, self.order], np.empty_like(matrix)
-        found[self.order] = spsolve_triangular(
-            triangle, spsolve_triangular(triangle.T, matrix[self.order], lower=False)
-        )
-        return found
+        """The whitener is a triangle with ones on its diagonal, once its columns are in order and its rows scaled."""
+        n, scales = len(self.order), self._weights[:, -1:]
+        places = np.empty(n, np.int32)
+        places[self.order] = np.arange(n)
+        real = self.sets >= 0
+        starts = np.append(0, np.cumsum(real.sum(axis=1))).astype(np.int32)
+        triangle = sparse.csr_array(((self._weights / scales)[real], places[self.sets[real]], starts), (n, n))
+        solve = partial(spsolve_triangular, unit_diagonal=True, overwrite_A=True)  # which touches only that diagonal
+        halfway = solve(triangle.T, matrix[self.order], lower=False) / scales**2
+        return np.asarray(solve(triangle, halfway)[places])
