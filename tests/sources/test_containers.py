@@ -71,6 +71,14 @@ def test_points_set_the_coordinates():
         assert not data.columns["x"].missing.any()
 
 
+@pytest.mark.parametrize(("part", "kept"), [(".shp", 2), (".shp", 40), (".shx", 40), (".shx", None)])
+def test_a_shapefile_with_a_part_cut_short_or_lost_is_refused(part, kept):
+    parts = {f"soil{path.suffix}": path.read_bytes() for path in FILES.glob("shapefile.[!jy]*")}
+    whole = parts.pop(f"soil{part}")
+    with pytest.raises(Refusal, match="shapefile"):
+        read(zipped(parts | ({f"soil{part}": whole[:kept]} if kept else {})), "a.zip")
+
+
 def test_a_shapefile_is_packed_with_all_its_parts(cli, tmp_path):
     assert cli("pack", FILES / "shapefile.yaml", "-o", "soil.zip").status == 0
     assert cli("verify", "soil.zip").status == 0

@@ -51,6 +51,9 @@ def test_without_the_extra_an_outline_must_be_in_the_samples_system(map_with, mo
     [
         ({"type": "Point", "coordinates": TOWER}, "no GeoJSON line or polygon"),
         ({"type": "Polygon", "coordinates": [[["a", "b"]]]}, "not valid GeoJSON"),
+        ({"type": "LineString", "coordinates": [[10**400, 1], [2, 3]]}, "not valid GeoJSON"),
+        ({"type": "LineString", "coordinates": [[1], [2]]}, "not valid GeoJSON"),
+        ({"type": "Polygon", "coordinates": None}, "not valid GeoJSON"),
         ({"type": "Polygon", "coordinates": [RING]}, "Give the samples' `crs`"),
     ],
 )
