@@ -8,7 +8,7 @@ from geopipe import wording
 from geopipe.charts import basics
 from geopipe.dataset.column import Array, Column
 from geopipe.dataset.groups import Groups
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.fields import MARKER_CODES
 from geopipe.figures.scales import Scale
 from geopipe.figures.spec import Layer, Points

@@ -12,6 +12,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import lineage, selectors, units
 from geopipe.dataset.column import Array, Column
+from geopipe.dataset.spelling import fold
 from geopipe.dataset.steady_totals import WHOLES, SteadyTotal, steady_totals
 from geopipe.dataset.table import Dataset
 from geopipe.errors import Refusal
@@ -122,7 +123,7 @@ def _compositions(
     # An analysis can report a little under zero. Squares of the largest numbers would overflow.
     amounts = np.flatnonzero((low >= -0.05 * high) & (low < high) & (high > 1e-100) & (high < 1e100))
     columns = [columns[at] for at in amounts.tolist()]
-    oxides = [at for at, column in enumerate(columns) if OXIDE.match(selectors.fold(column.name))]
+    oxides = [at for at, column in enumerate(columns) if OXIDE.match(fold(column.name))]
     found = steady_totals(cells[:, amounts], [units.canonical(column.unit or "") for column in columns], oxides)
     return [([columns[at].name for at in total.places], total) for total in found]
 

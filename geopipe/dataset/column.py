@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from geopipe.dataset.spelling import fold
 from geopipe.dataset.variable import Rescaled, Variable
 from geopipe.records import frozen
 from geopipe.stats.counting import class_sizes
@@ -63,14 +64,23 @@ class Labels:
     @cached_property
     def used(self) -> Array:
         """The codes that occur."""
-        return np.flatnonzero(self._counts())
+        return np.flatnonzero(class_sizes(self.codes))
 
+    @cached_property
     def repeated(self) -> Array:
         """The codes that occur more than once."""
-        return np.flatnonzero(self._counts() > 1)
+        return np.flatnonzero(class_sizes(self.codes) > 1)
 
-    def _counts(self) -> Array:
-        return class_sizes(self.codes)
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Where each text last occurs. It is kept, since every level of `by` looks in the same second table."""
+        filled = np.flatnonzero(self.codes >= 0)
+        return dict(zip(self.names[self.codes[filled]].tolist(), filled.tolist(), strict=True))
+
+    @cached_property
+    def by_folded(self) -> dict[str, str]:
+        """The texts that occur, by their spelling without case or spaces."""
+        return {fold(text): text for text in self.positions}
 
     def take(self, rows: Array | slice) -> Labels:
         return Labels(self.codes[rows], self.names)

@@ -11,7 +11,7 @@ from geopipe.dataset import row_units, rules
 from geopipe.dataset.column import ABOVE, BELOW, Array, Column, as_dates
 from geopipe.dataset.formula import Node
 from geopipe.dataset.groups import spellings
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.dataset.table import Rows
 from geopipe.errors import Refusal
 

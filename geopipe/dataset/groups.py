@@ -9,7 +9,7 @@ import numpy as np
 
 from geopipe import wording
 from geopipe.dataset.column import Array, Column, Labels
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.errors import Refusal, suggest
 from geopipe.records import frozen
 from geopipe.stats.counting import class_sizes

@@ -98,6 +98,19 @@ def _starts_with_numbers(column: Column) -> bool:
     return sum(bool(LEADING_NUMBER.match(name)) for name in names) >= 0.8 * len(names) > 0
 
 
+def _how_to_get_numbers(column: Column) -> str:
+    endings = {name.lstrip("<>+-−0123456789., ") for name in column.as_labels().names[:1000].tolist()}
+    found = units.distinct(sorted(filter(units.known, endings)))
+    if len(found) > 1:
+        return (
+            f"Its cells are in different units ({wording.listing(found)}). Write them in one, or give the units a "
+            "column of their own and name it in `unit: {column, to}`"
+        )
+    if found and all(map(units.known, endings)):
+        return "If they are measurements, give it `scale: ratio` under `data.columns`"
+    return "To take the number from the start of each label, use `recode` with `extract: '([-0-9.]+)'`"
+
+
 def refuse_scale(column: Column, allowed: Sequence[str]) -> None:
     if column.scale in allowed and (column.numeric or column.scale == "nominal"):
         return
@@ -107,7 +120,7 @@ def refuse_scale(column: Column, allowed: Sequence[str]) -> None:
         kind = f"{column.scale} data" if column.numeric else f"text, such as {_examples(column, ~column.missing)}"
         fix = SCALE_FIXES[column.scale]
         if _starts_with_numbers(column):
-            fix = "To take the number from the start of each label, use `recode` with `extract: '([-0-9.]+)'`"
+            fix = _how_to_get_numbers(column)
         raise Refusal(f"'{column.name}' holds {kind}, which this method cannot take. {fix}.")
     raise Refusal(
         f"'{column.name}' has the scale {column.scale}, but this step needs {wording.listing(allowed, last='or')}. "

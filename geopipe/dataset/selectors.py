@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 
 from geopipe import wording
 from geopipe.dataset.column import Column
+from geopipe.dataset.spelling import fold
 from geopipe.dataset.table import Dataset
 from geopipe.errors import Refusal, UnknownName, suggest
-
-
-def fold(text: str) -> str:
-    """What is left of a name when case, spacing and the way its accents are coded are set aside."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def match_name(name: str, names: Collection[str]) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geopipe.dataset.column import Array
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 
 YEAR = 365.25
 # By kind: each unit's size, then its spellings. Kinds do not mix, since ppm is mg/l only at a density of 1.

@@ -67,7 +67,7 @@ def _without_blanks(table: Table) -> Table:
 def _duplicates(rows: Rows, name: str | None) -> str:
     if rows.ids is None:
         return ""
-    repeated = rows.ids.repeated()
+    repeated = rows.ids.repeated
     if not len(repeated):
         return f"Rows are named by {name}, which has no duplicates."
     examples = wording.listing(rows.ids.names[repeated[:6]].tolist()) + (", among others" if len(repeated) > 6 else "")

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from geopipe.dataset.column import Column
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.errors import Refusal, suggest
 from geopipe.fields import MARKER_CODES
 from geopipe.figures.spec import Figure, Line, Points, Rule, Shapes

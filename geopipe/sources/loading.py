@@ -11,6 +11,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import selectors, units
 from geopipe.dataset.column import TEXT, Column, Labels, stack
+from geopipe.dataset.spelling import fold
 from geopipe.dataset.table import Dataset, Rows, Sampling
 from geopipe.errors import Refusal
 from geopipe.sources import fetching, presentation
@@ -87,7 +88,7 @@ def _stacked(parts: list[list[Column]], rows: list[Rows], names: list[str]) -> t
         for column in columns:
             # CU in one file is Cu in the next, but Co is not CO in a file that has both.
             same = (
-                [name for name in by_name.keys() - own if selectors.fold(name) == selectors.fold(column.name)]
+                [name for name in by_name.keys() - own if fold(name) == fold(column.name)]
                 if column.name not in by_name
                 else []
             )
@@ -108,7 +109,7 @@ def _flawed_if_split_by_unit(columns: list[Column], files_of: dict[str, dict[int
     alike: dict[str, list[str]] = {}
     for column in columns:
         if label := tokens.split_unit(column.name)[0]:
-            alike.setdefault(selectors.fold(label), []).append(column.name)
+            alike.setdefault(fold(label), []).append(column.name)
     flaws: dict[str, str] = {}
     for names in alike.values():
         holders = [index for name in names for index in files_of[name]]

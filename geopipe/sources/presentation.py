@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from geopipe.dataset import units
 from geopipe.dataset.column import Column
 from geopipe.dataset.elements import ABUNDANCES
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.errors import Refusal, suggest
 from geopipe.sources.spec import ColumnSpec
 from geopipe.wording import typesetting

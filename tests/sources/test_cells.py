@@ -26,6 +26,10 @@ def column(*texts, delimiter="\t"):
         (["13/02/2024", "01/03/2024"], ["2024-02-13", "2024-03-01"]),
         (["2/13/2024 10:30", "3/1/2024 08:00"], ["2024-02-13T10:30", "2024-03-01T08:00"]),
         (["NA", "EU", "-"], ["NA", "EU", "-"]),
+        (["12 cm", "7,5cm", "-", "1 250 cm"], [12, 7.5, None, 1250]),
+        (["3.1 mg/L", "<0.5 mg/l", "BDL"], [3.1, "<0.5", "<LOD"]),
+        *((labels, labels) for labels in (["1d", "2d"], ["1 D", "2 D"], ["0-5 cm", "5-10 cm"], ["1st", "21st"])),
+        *((labels, labels) for labels in (["12 cm", "0.5 m"], ["12 cm", "15 cm", "top"])),
     ],
 )
 def test_spellings(texts, values):
@@ -112,3 +116,30 @@ def test_a_range_of_columns_can_be_declared_at_once():
     data, _ = read("Cu,Pb,Zn,pH\n1,2,3,7\n4,5,6,8\n", columns={"Cu..Zn": {"unit": "ppm"}, "Pb": {"unit": "ppb"}})
     assert [column.unit for column in data.columns.values()] == ["ppm", "ppb", "ppm", None]
     assert cells("a,b\n007,1.10\n7,1.1\n", columns={"a..b": {"scale": "nominal"}})["a"] == ["007", "7"]
+
+
+def test_a_unit_in_every_cell_is_the_columns():
+    assert "mean of 14.0 cm" in last(column("12 cm", "14cm", "16 cm"), DESCRIBE)["conclusion"]
+    assert "are in cm, but" in refusal(column("12 cm", "14 cm"), DESCRIBE, source={"columns": {"x": {"unit": "m"}}})
+    assert "are in ppm, but" in refusal("id,x (ppb)\na,1 ppm\nb,2 ppm", {"type": "describe", "columns": "x (ppb)"})
+    advice = refusal(column("12 cm", "0.5 m", "14 cm"), {"type": "zscore", "columns": "x"})
+    assert "different units (cm and m)" in advice and "recode" not in advice
+
+
+def test_horizons_that_a_step_groups_by_stay_labels():
+    table = "x,c\n10 cm,1\n10 cm,2\n30 cm,4\n30 cm,6"
+    grouped, line = DESCRIBE | {"columns": "c", "by": "x"}, {"type": "regression", "x": "x", "y": "c"}
+    assert list(last(table, grouped)["groups"]) == ["10 cm", "30 cm"]
+    assert "`scale: ratio`" in refusal(table, grouped, line)
+    declared = {"columns": {"x": {"scale": "ratio"}}}
+    assert last(table, grouped, line, source=declared)["values"]["slope"] == pytest.approx(3.5 / 20)
+
+
+@pytest.mark.parametrize("odd_rows", [{7, 11, 15}, {17, 18, 19}, {3, 4, 5, 6, 7, 12}, set(range(2, 20, 3))])
+@pytest.mark.parametrize(("usual", "odd"), [(["sand", "clay", "silt"], "7"), (["3 ppm", "14 ppm"], "BDL")])
+def test_a_few_numbers_in_a_table_of_text_do_not_move_its_heading(usual, odd, odd_rows):
+    rows = [
+        f"{letter}x,{odd if at in odd_rows else usual[at % len(usual)]}"
+        for at, letter in enumerate("abcdefghijklmnopqrst")
+    ]
+    assert {name: len(own) for name, own in cells("\n".join(["site,x", *rows])).items()} == {"site": 20, "x": 20}

@@ -8,9 +8,9 @@ from collections.abc import Collection
 import numpy as np
 
 from geopipe import wording
-from geopipe.dataset import selectors
+from geopipe.dataset import selectors, units
 from geopipe.dataset.column import BELOW, PLAIN, TEXT, Column, Labels, first_seen
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.errors import Refusal
 from geopipe.sources.cells import codes, error_headings, flags, parsing, tokens
 from geopipe.sources.cells.raw import RawTable
@@ -122,6 +122,7 @@ class Declarations:
             column = column.but(labels=table.columns[index].as_labels())  # BDL, as a flag's label, must stay BDL
         label, unit = tokens.split_unit(in_file) if column.numeric else ("", None)
         unit = table.units.get(index, "").strip("()[] ") * column.numeric or unit or column.unit
+        column = _flawed_if_in_another_unit(column, spec.unit if isinstance(spec.unit, str) else unit)
         limit_text = table.limits.get(index, "") * column.numeric
         in_heading = tokens.read_number(
             limit_text, "," if tokens.decimal_evidence(limit_text) == "," or table.marks == {","} else "."
@@ -210,3 +211,12 @@ def _in_order(column: Column, labels: Labels, levels: list[str]) -> Column:
         if column.scale == "ordinal"
         else column
     )
+
+
+def _flawed_if_in_another_unit(column: Column, stated: str | None) -> Column:
+    """The column's own unit is the one typed in its cells."""
+    both = [unit for unit in (stated, column.unit) if unit and units.known(unit)]
+    if column.unit == "%" or len(units.distinct(both)) < 2:  # 12% may be by weight or by volume
+        return column
+    flaw = f"The cells of '{column.name}' are in {column.unit}, but its heading or `unit` says {stated}. Correct one."
+    return column.but(flaw=column.flaw or flaw)

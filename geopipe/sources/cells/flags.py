@@ -9,7 +9,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset.column import ABOVE, BELOW, PLAIN, STRAY, Column, Labels
 from geopipe.dataset.recipe_text import inline
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.sources.cells import parsing, tokens
 from geopipe.sources.spec import FlagSpec
 

@@ -15,9 +15,9 @@ from dataclasses import field, replace
 import numpy as np
 
 from geopipe.dataset.column import ABOVE, BELOW, PLAIN, STRAY, Array, Column, Labels
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.records import frozen
-from geopipe.sources.cells import attitudes, dates, tokens
+from geopipe.sources.cells import attitudes, dates, tokens, typed_units
 from geopipe.sources.cells.raw import Raw
 
 GLANCE = 400  # distinct texts that settle whether a column is text, and its decimal mark
@@ -55,7 +55,12 @@ def parse(name: str, raw: Raw, rules: Conventions) -> Column:
         blanks = tuple(filter(tokens.is_blank, raw.text.names.tolist()))
         column = _text(name, raw, replace(rules, missing=rules.missing + blanks))
     else:
-        column = _numbers(name, raw, raw.text, rules) or _dates(name, raw.as_labels(), rules) or _text(name, raw, rules)
+        column = (
+            _numbers(name, raw, raw.text, rules)
+            or _numbers_with_unit(name, raw, raw.text, rules)
+            or _dates(name, raw.as_labels(), rules)
+            or _text(name, raw, rules)
+        )
     if column.numeric and column.scale != "time":
         column = _apply_codes(column, rules)
         if rules.keep_text or (raw.text and not column.stray and raw.text.lost_as_numbers):
@@ -164,6 +169,17 @@ def _numbers(name: str, raw: Raw, text: Labels, rules: Conventions) -> Column | 
         flaw = _stray_mark(name, text.names, values, grouped, decimal)
     column = _with_states(name, text, values, states).but(unit=unit, flaw=flaw)
     return column if raw.numbers is None else column.but(values=np.where(text.codes < 0, raw.numbers, column.values))
+
+
+def _numbers_with_unit(name: str, raw: Raw, text: Labels, rules: Conventions) -> Column | None:
+    """Those that a step groups by, such as the horizons `10 cm` and `30 cm`, stay labels unless they are declared."""
+    is_label = rules.scale in ("nominal", "ordinal", "time") or (rules.keep_text and not rules.scale)
+    if is_label or (raw.numbers is not None and not np.isnan(raw.numbers).all()):
+        return None
+    if found := typed_units.split(text, (*rules.missing, *rules.below)):
+        column = _numbers(name, raw, found[0], rules)
+        return column and column.but(unit=found[1])
+    return None
 
 
 def _stray_mark(name: str, texts: Array, values: Array, grouped: list[int], decimal: str) -> str:

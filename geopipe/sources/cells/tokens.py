@@ -6,7 +6,7 @@ import re
 from typing import Literal
 
 from geopipe.dataset import units
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 
 MISSING = {"", "na", "n/a", "n.a.", "n.a", "#n/a", "nan", "null", "-", "--", "–", "—", "−"}
 MISSING |= {f"{sign}1.#{kind}" for sign in ("", "-") for kind in ("qnan", "ind", "ind00", "qnan0")}  # from Windows

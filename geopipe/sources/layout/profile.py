@@ -6,10 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from functools import cache, cached_property
+from itertools import zip_longest
 from statistics import median_low
 
 from geopipe.errors import Refusal
-from geopipe.sources.cells import tokens
+from geopipe.sources.cells import tokens, typed_units
 from geopipe.sources.layout import labels
 from geopipe.sources.layout.grid import CellGrid, Grid
 
@@ -45,6 +46,13 @@ class Profile:
                     break
         if not self.sample:
             raise Refusal("There are no rows of data.")
+        columns = zip_longest(*map(self.row, self.sample), fillvalue="")
+        if typed := {column for column, own in enumerate(columns) if typed_units.fill_a_column(own)}:
+            self.row = cache(
+                lambda index: [
+                    typed_units.without_unit(c) if at in typed else c for at, c in enumerate(grid.row(index))
+                ]
+            )
         body = self._body()
         words, numbers = Counter[int](), Counter[int]()
         for index in body:
@@ -58,10 +66,23 @@ class Profile:
     def _body(self) -> list[int]:
         """The sampled rows that seem to be data: those with a measurement, unless it is a table of text."""
         body = [index for index in self.sample if any(map(tokens.looks_measured, self.row(index)))]
-        if len(body) < 3 and sum(self.size(index) > 1 for index in self.sample) > 3 * len(body) + 2:
+        is_rare = len(body) < 3 and sum(self.size(index) > 1 for index in self.sample) > 3 * len(body) + 2
+        if is_rare or (body and self._are_labels_among_words(body)):
             body = []
         widest = max(map(self.size, body or self.sample))
         return [index for index in body or self.sample if 3 * self.size(index) > widest]
+
+    def _are_labels_among_words(self, measured: list[int]) -> bool:
+        """As units 7 and 9 are among `sand` and `clay`: more rows of their shape have words, which no heading would."""
+        shapes = {tuple(filled(self.row(index))) for index in measured}
+        worded = [i for i in self.sample if i not in measured and tuple(filled(self.row(i))) in shapes]
+        distinct = {tuple(self.row(index)): index for index in worded}  # so that repeated names count once
+        if len(distinct) <= len(measured):
+            return False
+        numeric = [at for at, cell in enumerate(self.row(measured[0])) if tokens.looks_measured(cell)]
+        words = [tuple(row[at : at + 1] for at in numeric) for row in distinct]
+        between = sum(measured[0] < index < measured[-1] for index in distinct.values())
+        return between > len(measured) / 2 or 2 * len(set(words)) <= len(words)
 
     def size(self, index: int) -> int:
         return len(filled(self.row(index)))

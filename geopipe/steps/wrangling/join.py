@@ -45,7 +45,6 @@ class Join(Step):
     def run(self, data: Inputs) -> Result:
         import numpy as np
 
-        from geopipe.dataset.column import Labels
         from geopipe.steps.wrangling.shared.labels import labels_held
         from geopipe.steps.wrangling.shared.other_table import key_and_columns
 
@@ -53,16 +52,14 @@ class Join(Step):
         assert data.other is not None
         key = data.column("key")
         ours, theirs = labels_held(key), other_key.as_labels()
-        if len(repeated := theirs.repeated()):
+        if len(repeated := theirs.repeated):
             raise Refusal(
                 f"The second table has the key '{theirs.names[repeated[0]]}' more than once, in "
                 f"{data.other.rows.locate(theirs.codes == repeated[0])}, so it is not known which to take. Keep one.",
                 "data",
             )
-        both = Labels.joined([ours, theirs])
-        row_of = np.full(len(both.names) + 1, -1)
-        row_of[both.codes[data.n :]] = np.arange(len(theirs.codes))
-        rows = both.take(slice(data.n)).spread(row_of[:-1], -1)
+        positions = theirs.positions
+        rows = ours.spread(np.array([positions.get(name, -1) for name in ours.names.tolist()], int), -1)
         unmatched = int(np.count_nonzero(rows < 0))
         if unmatched == data.n and not data.level:
             examples = [wording.listing(labels.names[:3].tolist()) or "none" for labels in (ours, theirs)]
@@ -79,13 +76,12 @@ class Join(Step):
 
 def _list_unmatched(result: Result, title: str, keys: Labels, theirs: Labels) -> None:
     from geopipe.dataset.groups import Groups
-    from geopipe.dataset.selectors import fold
+    from geopipe.dataset.spelling import fold
 
     if not (lost := Groups.of(keys)):
         return
     result.finding += f" No match was found for {wording.listing(lost.names, 6)}."
-    alike = {fold(key): key for key in theirs.texts() if key}
-    near = [alike.get(fold(key)) for key in lost.names]
+    near = [theirs.by_folded.get(fold(key)) for key in lost.names]
     if pair := next((f"'{key}' and '{other}'" for key, other in zip(lost.names, near, strict=True) if other), ""):
         result.finding += f" {pair} differ only in case or spacing."
         result.notes.append("`recode` can align keys that differ only in case or spacing.")

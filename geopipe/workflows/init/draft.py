@@ -11,7 +11,7 @@ import numpy as np
 
 from geopipe.dataset.column import Column
 from geopipe.dataset.groups import Groups
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.dataset.table import Dataset
 from geopipe.records import frozen
 from geopipe.sources import loading

@@ -11,7 +11,7 @@ from geopipe import wording
 from geopipe.dataset import candidates, row_units, units
 from geopipe.dataset.column import BELOW, Column
 from geopipe.dataset.groups import Groups
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.records import frozen
 from geopipe.sources.cells import companions, flags
 from geopipe.workflows.init.draft import Draft, Proposal, in_formula, none_of

@@ -10,7 +10,7 @@ import numpy as np
 from geopipe import wording
 from geopipe.dataset import candidates, closure, units
 from geopipe.dataset.column import BELOW, STRAY, Column
-from geopipe.dataset.selectors import fold
+from geopipe.dataset.spelling import fold
 from geopipe.sources.cells import codes
 from geopipe.sources.files import File
 from geopipe.sources.formats import containers

@@ -85,7 +85,7 @@ class Recode(Step):
 
 def _mapped(old: list[str], mapping: dict[str, str | None]) -> tuple[list[str | None], list[str]]:
     """The new labels, and the keys that fit none. A key also fits other spellings, unless they have their own."""
-    from geopipe.dataset.selectors import fold
+    from geopipe.dataset.spelling import fold
 
     loose = {fold(key): value for key, value in mapping.items()}
     present = set(map(fold, old))
