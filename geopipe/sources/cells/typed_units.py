@@ -46,9 +46,13 @@ def _number_and_unit(cell: str) -> tuple[str, str] | None:
     return match["number"], match["spaced"] or match["joined"]
 
 
-def without_unit(cell: str) -> str:
+def _without_unit(cell: str) -> str:
     parts = _number_and_unit(cell)
     return parts[0] if parts and tokens.is_unit(parts[1]) else cell
+
+
+def bare_row(row: list[str], columns: Collection[int]) -> list[str]:
+    return [_without_unit(cell) if at in columns else cell for at, cell in enumerate(row)]
 
 
 def fill_a_column(cells: Sequence[str]) -> bool:
@@ -56,5 +60,5 @@ def fill_a_column(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if not tokens.is_blank(cell)]
     if any(map(tokens.NUMBER.fullmatch, filled)):
         return False
-    typed = sum(without_unit(cell) != cell for cell in filled)
+    typed = sum(_without_unit(cell) != cell for cell in filled)
     return typed > 1 and 2 * (typed + sum(map(tokens.looks_measured, filled))) > len(filled)

@@ -48,11 +48,7 @@ class Profile:
             raise Refusal("There are no rows of data.")
         columns = zip_longest(*map(self.row, self.sample), fillvalue="")
         if typed := {column for column, own in enumerate(columns) if typed_units.fill_a_column(own)}:
-            self.row = cache(
-                lambda index: [
-                    typed_units.without_unit(c) if at in typed else c for at, c in enumerate(grid.row(index))
-                ]
-            )
+            self.row = cache(lambda index: typed_units.bare_row(grid.row(index), typed))
         body = self._body()
         words, numbers = Counter[int](), Counter[int]()
         for index in body:
