@@ -29,6 +29,11 @@ TABLE = pd.DataFrame(
     }
 )
 RED = "#ff0000"  # of specimen 86 alone, so that a screenshot shows where it is drawn
+# The scroll's event comes a frame later, and would hide a tooltip that had been shown meanwhile.
+SCROLL_TO = """element => {
+  element.scrollIntoView({block: "center"});
+  return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +83,7 @@ def visit(browser, report):
 def red_mark(page, number):
     """Where the last red mark of a figure is on the screen, going by its pixels."""
     image = page.locator("figure img").nth(number)
-    image.evaluate("image => image.scrollIntoView({block: 'center'})")
+    image.evaluate(SCROLL_TO)
     pixels = np.asarray(Image.open(io.BytesIO(image.screenshot())).convert("RGB")).astype(int)
     down, across = np.nonzero((pixels[..., 0] > 240) & (pixels[..., 1:].sum(axis=2) < 40))
     lowest = down > down.max() - 12  # the legend's lies above it
@@ -153,7 +158,7 @@ def test_users_text_stays_text_even_without_the_content_policy(visit, report):
     page = visit(unguarded)
     page.fill("#find", HOSTILE)
     ring = page.locator("figure .chosen").first
-    ring.evaluate("ring => ring.scrollIntoView({block: 'center'})")
+    ring.evaluate(SCROLL_TO)
     ring.hover(force=True)
     assert page.get_by_role("tooltip").inner_text().split("\n")[0] == HOSTILE
     assert (page.title(), page.locator("img").count(), page.locator("script").count()) == ("Plain", 4, 1)
