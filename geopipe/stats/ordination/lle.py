@@ -25,15 +25,19 @@ class Embedding:
 
 def _weights(points: Array, near: Array) -> Array:
     """What each row's neighbours must weigh to rebuild it best; they sum to 1."""
-    k = near.shape[1]
+    k, width = near.shape[1], points.shape[1]
     weights = np.empty(near.shape)
-    size = max(1, BLOCK_CELLS // (k * max(k, points.shape[1])))
+    size = max(1, BLOCK_CELLS // (k * width))
     for start in range(0, len(points), size):
         rows = slice(start, start + size)
         offsets = points[near[rows]] - points[rows, None]
-        gram = offsets @ offsets.transpose(0, 2, 1)
-        gram /= np.trace(gram, axis1=1, axis2=2)[:, None, None]
-        weights[rows] = np.linalg.solve(gram + RIDGE * np.eye(k), np.ones((len(gram), k, 1)))[..., 0]
+        offsets /= np.linalg.norm(offsets, axis=(1, 2), keepdims=True)
+        turned, ones = offsets.transpose(0, 2, 1), np.ones((len(offsets), k, 1))
+        if k <= width:
+            weights[rows] = np.linalg.solve(offsets @ turned + RIDGE * np.eye(k), ones)[..., 0]
+        else:  # the same by Woodbury's identity, from a smaller system
+            explained = offsets @ np.linalg.solve(turned @ offsets + RIDGE * np.eye(width), turned @ ones)
+            weights[rows] = 1 - explained[..., 0]
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
