@@ -149,7 +149,9 @@ def _allow(outcome: Outcome, allowance: Allowance) -> None:
         share = min(allowance.rows / max(outcome.n, 1), 1)
         outcome.finding = wording.paragraph(outcome.finding, allowance.sentence)
         outcome.test = outcome.test and replace(outcome.test, name=f"{outcome.test.name}, allowing for dependence")
-        outcome.checks = [withholding.without_opinion(assumptions.discounted(check, share)) for check in outcome.checks]
+        for place, check in enumerate(outcome.checks):
+            own = allowance.share_for(check.name) if allowance.share_for and check.plain_p and not check.passed else 1
+            outcome.checks[place] = withholding.without_opinion(assumptions.discounted(check, min(share, own)))
     else:
         outcome.detail = wording.paragraph(outcome.detail, allowance.sentence)
     outcome.checks += [allowance.check] if allowance.check else []

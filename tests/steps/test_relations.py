@@ -207,3 +207,20 @@ def test_kendall_refuses_a_censored_matrix_that_would_take_minutes():
     table = {f"v{at}": ["<1", 2, 3 + at, 4] for at in range(201)}
     step = {"type": "correlation", "columns": "v*", "method": "kendall", "closure": "ignore"}
     assert "at most 20,000 pairs" in refusal(table, step)
+
+
+@pytest.mark.parametrize("step", [LINE, MODEL])
+@pytest.mark.parametrize("relation", [{"order": "depth"}, {"nested_in": "specimen"}])
+def test_alike_rows_seldom_fail_a_check_that_their_model_meets(step, relation):
+    rng, failures = np.random.default_rng(5), []
+    for seed in range(20):
+        data = cores(1, 200, 0.9, seed).assign(specimen=np.repeat(np.arange(25), 8))
+        if "nested_in" in relation:
+            data[["x", "y", "z"]] = np.repeat(rng.normal(size=(25, 3)), 8, axis=0) + rng.normal(0, 0.4, (200, 3))
+        checks = last(data, step, source=relation)["checks"]
+        failures += [not checks[name]["passed"] for name in ("linearity", "normality", "constant_variance")]
+    assert np.mean(failures) <= 0.12  # taken as independent, a third would
+    spread = data["x"].std()
+    bent = last(data.assign(y=data["y"] + data["x"] ** 2 / spread), step, source=relation)
+    fanned = last(data.assign(y=3 * data["x"] + data["y"] * np.exp(data["x"] / spread)), step, source=relation)
+    assert not bent["checks"]["linearity"]["passed"] and not fanned["checks"]["constant_variance"]["passed"]

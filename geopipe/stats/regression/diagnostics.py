@@ -47,20 +47,24 @@ def _strongest(p_values: list[float]) -> float:
     return min(1.0, len(p_values) * min(p_values))
 
 
+def bends(fit: Fit) -> list[Array]:
+    """Unit vectors for what the square, and then the cube, of the fit add to it."""
+    trend = _trend(fit)
+    square = trend * trend
+    return _directions([square, square * trend][: fit.residual_df - 1], list(fit.basis.T))
+
+
 def curvature(fit: Fit, neighbours: serial.Neighbours | None = None) -> Departure | None:
     """Ramsey's RESET, with the square and then the cube of the fit. None if the data cannot show a curve.
 
     With `neighbours`, it allows for the autocorrelation that is left about the curve. That about the line would not
     do, since a curve itself makes it. What a cubic leaves of a gross bend is smooth too, so there every row counts.
     """
-    trend = _trend(fit)
-    square = trend * trend
-    directions = _directions([square, square * trend][: fit.residual_df - 1], list(fit.basis.T))
     p_values, gained, about_curve = [], 0.0, fit.residuals
-    for terms, direction in enumerate(directions, 1):
+    for terms, direction in enumerate(bends(fit), 1):
         along = float(direction.dot(fit.residuals))
         gained += along**2
-        rows: float = len(trend)
+        rows: float = len(direction)
         if neighbours and gained < GROSS_BEND * fit.error_ss:
             about_curve = about_curve - along * direction
             rows = serial.effective_size(direction, about_curve, neighbours)

@@ -116,6 +116,8 @@ class Allowance:
     values: dict[str, Any] = field(default_factory=dict)
     methodology: str = ""
     references: tuple[str, ...] = ()
+    # By a check's name, the share of their number that the rows are worth to it, where that can be less than `rows`.
+    share_for: Callable[[str], float] | None = None
 
     @property
     def withheld(self) -> bool:

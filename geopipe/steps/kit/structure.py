@@ -18,10 +18,11 @@ from geopipe.dataset.column import Array, Column
 from geopipe.dataset.table import Dataset
 from geopipe.records import frozen
 from geopipe.stats.dependence import adequacy, gls, longest, reml, serial, suspicion
+from geopipe.stats.dependence.effective import effective_sizes
 from geopipe.stats.dependence.gls import Generalised
 from geopipe.stats.dependence.reml import Fitted
 from geopipe.stats.dependence.terms import Term, Units, is_constant_within
-from geopipe.stats.regression import least_squares
+from geopipe.stats.regression import diagnostics, least_squares
 from geopipe.stats.regression.least_squares import Fit
 from geopipe.stats.regression.linear_model import LinearModel, Widening
 from geopipe.steps.kit import dependence, terms
@@ -49,6 +50,19 @@ class Modelled:
         plain, wide = (model.slopes if len(model.fit.slopes) else model.at(np.zeros((1, 0))) for model in models)
         factor = float(np.sqrt(np.mean((wide.errors / plain.errors) ** 2)))
         return Widening(max(factor, 1), min(wide[int(wide.df.argmin())].df, self.model.errors.most_df))
+
+    def share_for(self, check: str) -> float:
+        """Alike rows can fix a slope well, and yet show the shape of the scatter no better than a few would."""
+        assert self.fitted and self.widening
+        fit, covariance = self.model.fit, self.fitted.covariance
+        if check == "linearity" and (bends := diagnostics.bends(fit)):
+            spread = self.fitted.plan.solver(covariance).times(bends[0][:, None])
+            return fit.error_variance / float(bends[0] @ spread[:, 0])
+        if check not in ("normality", "constant_variance"):
+            return 1.0
+        of_squares = float(effective_sizes([covariance], fit.n)[0, 0]) / fit.n
+        # Calm and wild stretches can pass for a funnel only as far as the predictors come in stretches too.
+        return of_squares if check == "normality" else max(of_squares, self.widening.factor**-2)
 
 
 @frozen
@@ -170,7 +184,9 @@ class Structure:
         allowance = self.relations.modelled(choice.fitted, self.n * found.model.variance / float(variances.mean()))
         if cautious := longest.where_in_doubt(fit, choice.fitted, found, ranked):
             found, allowance = cautious, dependence.with_longest_memory(allowance)
-        return self._within_measurements(Modelled(found.model, allowance, choice.fitted, found))
+        modelled = Modelled(found.model, allowance, choice.fitted, found)
+        allowance = replace(allowance, share_for=modelled.share_for)
+        return self._within_measurements(replace(modelled, allowance=allowance))
 
     def mean(self, values: Array) -> Modelled:
         """Its model's `intercept` is the mean."""

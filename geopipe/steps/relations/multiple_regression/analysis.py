@@ -123,7 +123,7 @@ def _checks(data: Inputs, fit: Fit, terms: list[Term], predicts: bool) -> list[C
             f"{terms[moved].title} goes from {before} to {after}"
         )
 
-    straight = assumptions.linearity(fit, lambda: "")
+    straight = assumptions.linearity(fit, lambda: "", data.structure.neighbours)
     return [
         straight
         if straight.passed
