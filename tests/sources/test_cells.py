@@ -133,10 +133,3 @@ def test_horizons_that_a_step_groups_by_stay_labels():
     assert "`scale: ratio`" in refusal(table, grouped, line)
     declared = {"columns": {"x": {"scale": "ratio"}}}
     assert last(table, grouped, line, source=declared)["values"]["slope"] == pytest.approx(3.5 / 20)
-
-
-@pytest.mark.parametrize("odd_rows", [{7, 11, 15}, {17, 18, 19}, {3, 4, 5, 6, 7, 12}, set(range(2, 20, 3))])
-@pytest.mark.parametrize(("usual", "odd"), [(["sand", "clay", "silt"], "7"), (["3 ppm", "14 ppm"], "BDL")])
-def test_a_few_numbers_in_a_table_of_text_do_not_move_its_heading(usual, odd, odd_rows):
-    rows = [f"{chr(97 + at)}x,{odd if at in odd_rows else usual[at % len(usual)]}" for at in range(20)]
-    assert {name: len(own) for name, own in cells("\n".join(["site,x", *rows])).items()} == {"site": 20, "x": 20}

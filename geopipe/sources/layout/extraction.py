@@ -17,8 +17,9 @@ from geopipe.sources.cells.raw import Raw, RawTable
 from geopipe.sources.formats import dialect
 from geopipe.sources.layout import comments, roles, row_faults, summary_rows
 from geopipe.sources.layout.grid import Grid, cut, transposed
-from geopipe.sources.layout.profile import filled, header_cells
+from geopipe.sources.layout.profile import header_cells
 from geopipe.sources.layout.roles import Layout
+from geopipe.sources.layout.sampled_rows import filled
 from geopipe.sources.reading import Reading
 from geopipe.sources.spec import Source
 

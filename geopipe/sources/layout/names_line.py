@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from geopipe.sources.cells import tokens
 from geopipe.sources.layout import labels
-from geopipe.sources.layout.profile import Profile, filled, header_cells
+from geopipe.sources.layout.profile import Profile, header_cells
+from geopipe.sources.layout.sampled_rows import filled
 from geopipe.sources.reading import Doubt
 
 
 def find(profile: Profile, roles: Mapping[int, str], taken: Collection[int], start: int | None) -> int:
-    """Of the lines of words above the data, the one that names most columns; the lower one, if two do."""
+    """The line of words above the data that names most columns; of two, the lower, unless it is like data."""
     if start is None:
         above = above_data(profile) if profile.numeric else profile.sample[:20]
     else:
@@ -31,7 +32,7 @@ def find(profile: Profile, roles: Mapping[int, str], taken: Collection[int], sta
         return _without_words(profile, roles, above, start)
     if not profile.numeric:
         return max(names, key=profile.size)
-    best = max(names, key=lambda index: (profile.cover(index), index))
+    best = max(names, key=lambda index: (profile.cover(index), not profile.resembles_rows_below(index), index))
     only_units = all(map(tokens.is_unit, filter(None, profile.row(best))))
     return best - 1 if only_units and best - 1 == _in_comment(profile, roles, best) else best
 

@@ -11,16 +11,13 @@ from statistics import median_low
 
 from geopipe.errors import Refusal
 from geopipe.sources.cells import tokens, typed_units
-from geopipe.sources.layout import labels
+from geopipe.sources.layout import labels, sampled_rows
 from geopipe.sources.layout.grid import CellGrid, Grid
+from geopipe.sources.layout.sampled_rows import filled
 
 SAMPLE_ROWS = 120
 SAMPLE_CELLS = 12_000
 NOTE_START = re.compile(r"/\*|#\s|[*†‡`]|(notes?|sources?|references?|abbreviations?|comments?|n\.?b\.?)\s*:", re.I)
-
-
-def filled(row: list[str]) -> list[int]:
-    return [index for index, cell in enumerate(row) if cell]
 
 
 def header_cells(grid: Grid, index: int, merged: bool = False) -> list[str]:
@@ -46,10 +43,11 @@ class Profile:
                     break
         if not self.sample:
             raise Refusal("There are no rows of data.")
+        self.sample = sampled_rows.below_pairs(self.sample, self.row)
         columns = zip_longest(*map(self.row, self.sample), fillvalue="")
         if typed := {column for column, own in enumerate(columns) if typed_units.fill_a_column(own)}:
             self.row = cache(lambda index: typed_units.bare_row(grid.row(index), typed))
-        body = self._body()
+        body = sampled_rows.body(self.sample, self.row)
         words, numbers = Counter[int](), Counter[int]()
         for index in body:
             for column, cell in enumerate(self.row(index)):
@@ -58,27 +56,6 @@ class Profile:
         self.numeric = frozenset(column for column in numbers if numbers[column] >= words[column])
         self.used = frozenset(column for index in body for column in filled(self.row(index)))
         self.typical_size = median_low(map(self.size, body))
-
-    def _body(self) -> list[int]:
-        """The sampled rows that seem to be data: those with a measurement, unless it is a table of text."""
-        body = [index for index in self.sample if any(map(tokens.looks_measured, self.row(index)))]
-        is_rare = len(body) < 3 and sum(self.size(index) > 1 for index in self.sample) > 3 * len(body) + 2
-        if is_rare or (body and self._are_labels_among_words(body)):
-            body = []
-        widest = max(map(self.size, body or self.sample))
-        return [index for index in body or self.sample if 3 * self.size(index) > widest]
-
-    def _are_labels_among_words(self, measured: list[int]) -> bool:
-        """As units 7 and 9 are among `sand` and `clay`: more rows of their shape have words, which no heading would."""
-        shapes = {tuple(filled(self.row(index))) for index in measured}
-        worded = [i for i in self.sample if i not in measured and tuple(filled(self.row(i))) in shapes]
-        distinct = {tuple(self.row(index)): index for index in worded}  # so that repeated names count once
-        if len(distinct) <= len(measured):
-            return False
-        numeric = [at for at, cell in enumerate(self.row(measured[0])) if tokens.looks_measured(cell)]
-        words = [tuple(row[at : at + 1] for at in numeric) for row in distinct]
-        between = sum(measured[0] < index < measured[-1] for index in distinct.values())
-        return between > len(measured) / 2 or 2 * len(set(words)) <= len(words)
 
     def size(self, index: int) -> int:
         return len(filled(self.row(index)))
@@ -131,6 +108,17 @@ class Profile:
         words = {(at, cell) for at, cell in enumerate(self.row(index)) if cell and at not in self.numeric}
         return any(words & set(enumerate(self.row(i))) for i in self.sample if i != index and self.is_data(i))
 
+    def resembles_rows_below(self, index: int) -> bool:
+        """Whether a later row has one of its cells, or most have one like it but for the digits."""
+        own = self.row(index)
+        below = [row for other in self.sample if other > index and (row := self.row(other)) != own]
+        for column in filled(own):
+            cells = ["".join(row[column : column + 1]) for row in below]
+            shape = labels.shape(own[column])
+            if own[column] in cells or (shape and 2 * list(map(labels.shape, cells)).count(shape) > len(cells)):
+                return True
+        return False
+
     def follows_specimens(self, index: int, first: int) -> bool:
         """Whether, from `first` to it, there is a row of numbers with a label that says nothing of the columns."""
         return any(self.is_data(i) and not labels.hint(self.label(i)) for i in range(first, index))
@@ -179,6 +167,6 @@ class Profile:
         if not label or self.is_note(index) or ": " in label or self.grid.delimiter == " ":
             return False
         if filled(self.row(index))[0] in self.numeric and len(self.used) > 1:
-            return words == 1
+            return words == 1 or self.recurs(index)
         usual = max((len(self.label(other).split()) for other in self.sample if other < index), default=2)
         return words <= (max(2, usual) if self.size(index) > 1 else 2)

@@ -10,7 +10,8 @@ from geopipe.errors import Refusal
 from geopipe.records import frozen
 from geopipe.sources.layout import comments, fact_rows, labels, names_line
 from geopipe.sources.layout.grid import Grid
-from geopipe.sources.layout.profile import Profile, filled
+from geopipe.sources.layout.profile import Profile
+from geopipe.sources.layout.sampled_rows import filled
 from geopipe.sources.reading import Doubt
 from geopipe.sources.spec import Source
 

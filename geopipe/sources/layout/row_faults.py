@@ -11,8 +11,8 @@ from geopipe.dataset.column import Array
 from geopipe.errors import Refusal
 from geopipe.sources.cells import tokens
 from geopipe.sources.cells.raw import Raw
-from geopipe.sources.layout.profile import filled
 from geopipe.sources.layout.roles import Layout
+from geopipe.sources.layout.sampled_rows import filled
 
 
 def refuse_long_rows(found: Layout, names: list[str], rows: Array, columns: list[Raw]) -> None:
