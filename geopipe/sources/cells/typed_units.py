@@ -13,7 +13,7 @@ from geopipe.dataset.spelling import fold
 from geopipe.sources.cells import tokens
 
 # Without a space, 3d and 1a are samples' names, but 12m is a length.
-WITH_UNIT = re.compile(r"(?P<number>[^a-zA-Z]*\d)(?: (?P<spaced>\D.{0,15})|(?P<joined>m|[^\d\s.,]{2}.{0,12}))")
+WITH_UNIT = re.compile(r"(?P<number>[^a-zA-Z]*\d)(?:\s+(?P<spaced>[^\d\s].{0,15})|(?P<joined>m|[^\d\s.,]{2}.{0,12}))")
 FIRST_LOOK = 30
 
 
