@@ -1,4 +1,4 @@
-"""Frozen dataclasses that load five times as fast.
+"""Frozen dataclasses that load about twice as fast.
 
 `dataclass(frozen=True)` compiles six methods for each class, and a run loads about 200 classes. Here they share five.
 """

@@ -162,8 +162,13 @@ class SvgCanvas(Canvas):
 def _address(pixels: bytes, shape: tuple[int, int, int]) -> str:
     from PIL import Image
 
-    png = io.BytesIO()
-    Image.frombytes("RGBA"[: shape[2]], shape[1::-1], pixels).save(png, "png", compress_level=4)
+    png, image = io.BytesIO(), Image.frombytes("RGBA"[: shape[2]], shape[1::-1], pixels)
+    if shape[2] == 4 and image.getcolors(256):  # with a palette it is smaller, and written several times as fast
+        cells = np.frombuffer(pixels, np.uint32)
+        palette = np.unique(cells)
+        image = Image.frombytes("P", image.size, np.searchsorted(palette, cells).astype(np.uint8).tobytes())
+        image.putpalette(palette.tobytes(), "RGBA")
+    image.save(png, "png", compress_level=4)
     return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 

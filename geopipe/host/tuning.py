@@ -10,6 +10,7 @@ from contextlib import suppress
 from importlib import util
 
 M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8  # from glibc's malloc.h
+BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 _is_own = threading.Event()
 
@@ -20,12 +21,17 @@ def at_start() -> None:
     gc.set_threshold(200_000, 50, 50)
     # Our matrices are tall and thin, where BLAS threads mostly spin and starve the drawing process. One thread also
     # keeps the last digits the same on any number of cores.
-    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    for name in BLAS_THREADS:
         os.environ.setdefault(name, "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them
     # By default a thread that comes back from NumPy or Arrow waits 5 ms for its turn, longer than its work took.
     sys.setswitchinterval(2e-4)
     _reuse_freed_memory()
+
+
+def blas_has_one_thread() -> bool:
+    """Whether it was so before NumPy loaded, as far as we can know."""
+    return _is_own.is_set() and all(os.environ.get(name) == "1" for name in BLAS_THREADS)
 
 
 def before_numerics() -> None:

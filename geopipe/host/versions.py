@@ -1,8 +1,9 @@
 """The versions that results depend on, found without importing the libraries."""
 
 import platform
+import re
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import PackageNotFoundError, distribution
 
 from geopipe import __version__
 
@@ -26,9 +27,12 @@ def _installed(names: tuple[str, ...]) -> dict[str, str]:
     found = {}
     for name in names:
         try:
-            found[name] = version(name)
+            own = distribution(name)
         except PackageNotFoundError:
             continue
+        # `own.version` parses every field, and SciPy's hold hundreds of lines of licences.
+        stated = re.search(r"(?m)^Version: (\S+)", own.read_text("METADATA") or "")
+        found[name] = stated[1] if stated else own.version
     return found
 
 

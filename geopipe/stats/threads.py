@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from typing import Any
 
-from threadpoolctl import ThreadpoolController
-
+from geopipe.host import tuning
 from geopipe.host.process import Shared
 
 
 @cache
-def _pools(with_scipy: bool) -> ThreadpoolController:
+def _pools(with_scipy: bool) -> Any:
     """A controller knows only the libraries that were loaded when it was made, and SciPy brings a BLAS of its own."""
+    from threadpoolctl import ThreadpoolController
+
     return ThreadpoolController()
 
 
@@ -26,5 +28,8 @@ def _limit(with_scipy: bool) -> Shared:
 @contextmanager
 def one_thread() -> Iterator[None]:
     """For the products of NumPy and SciPy. It also serves as a decorator."""
-    with _limit(False)(), _limit(True)() if "scipy.linalg" in sys.modules else nullcontext():
+    with ExitStack() as limits:
+        if not tuning.blas_has_one_thread():  # finding the libraries takes some milliseconds
+            for with_scipy in (False, True) if "scipy.linalg" in sys.modules else (False,):
+                limits.enter_context(_limit(with_scipy)())
         yield
