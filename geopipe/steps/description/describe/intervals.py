@@ -91,6 +91,8 @@ def of_mean(
         ends = estimate.interval(alpha)  # of independent rows, it stays as every other program gives it
         ends = _possible(ends, column) if is_amount and mean.allowance.rows else ends
         return MeanInterval("t", ends, estimate.se, mean.allowance, fitted)
+    if mean.allowance.withheld:  # so there are no ends to find
+        return MeanInterval("bootstrap_t", [None, None], estimate.se, mean.allowance)
     if is_amount and weights is None and (by_land := _land(column, structure, mean, alpha)):
         return by_land
     quantiles = skewed_mean.t_quantiles(ordered if weights is None else np.sort(values), alpha, mean.size)
@@ -139,6 +141,5 @@ def _land(column: Column, structure: Structure, mean: _Mean, alpha: float) -> Me
     low, high = land_limits(centre, math.sqrt(variance), worth, alpha / 2, of_logs.size - 1)
     if not low < column.values.mean() < high < math.inf:
         return None
-    allowance = mean.allowance if mean.allowance.withheld else of_logs.allowance
     fitted = math.exp(centre + variance / 2) if of_logs.is_fitted else None
-    return MeanInterval("land", _possible([low, high], column), mean.estimate.se, allowance, fitted)
+    return MeanInterval("land", _possible([low, high], column), mean.estimate.se, of_logs.allowance, fitted)
