@@ -245,3 +245,11 @@ def test_a_long_table_gets_the_same_clusters_whichever_other_counts_are_tried():
     step = {"type": "kmeans", "columns": ["a", "b"], "starts": 3}
     several, one = (last(dict(zip("ab", points.T, strict=True)), step | {"k": k})["values"] for k in ([2, 3, 4], 3))
     assert (several["k"], several["sizes"], several["inertia"]) == (3, one["sizes"], one["inertia"])
+
+
+@pytest.mark.parametrize(("across", "groups"), [(5, 2), (0, 1)])
+def test_long_groups_that_lie_side_by_side_are_separate(across, groups):
+    points = np.random.default_rng(1).normal(size=(2000, 2)) * [4, 1]
+    points[:1000] += [7.5, across]
+    step = {"type": "hierarchical", "columns": ["a", "b"], "k": 2}
+    assert last({"a": points[:, 0], "b": points[:, 1]}, step)["values"]["separate_groups"] == groups

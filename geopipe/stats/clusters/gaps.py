@@ -27,6 +27,8 @@ DENSEST_GAP = 0.8  # of the density on either side
 GAP_REACHES = np.array([0, 0.03, 0.1, 0.2])  # into each cluster, as a share of its rows
 SIDE_REACHES = np.array([0.5, 0.8, 1])
 LEAST_MIXED = 4.5  # rows in the smaller group of a mixture; fewer are a tail
+LEAST_ASKEW, ROWS_PER_COLUMN = 500, 100  # with fewer rows, a line can be fitted to a chance gap
+MOST_STRAYS = 0.1  # of a cluster, on the wrong side of a gap
 NEAR = 0.6  # standard deviations to either side, within which rows are counted at a mixture's peaks and trough
 
 
@@ -42,7 +44,10 @@ def separation(points: Array, found: Silhouettes, metric: str = "euclidean") -> 
     labels, counts = found.labels, np.bincount(found.labels)
     rates = counts / found.sizes
     additive = metric in ("euclidean", "manhattan")
-    squares = _squares_from_centroids(_unrounded(points) if additive else points, labels, metric)
+    points = _unrounded(points) if additive else points
+    squares = _squares_from_centroids(points, labels, metric)
+    is_large = len(points) >= max(LEAST_ASKEW, ROWS_PER_COLUMN * points.shape[1])
+    looks_askew = additive and is_large and rates.max() < 1.1 * rates.min()
     judged = np.flatnonzero(counts >= LEAST_ROWS)
     # A small cluster must not hide that the clusters on either side of it touch.
     others = np.where(labels[:, None] == judged, np.inf, squares[:, judged])
@@ -55,7 +60,11 @@ def separation(points: Array, found: Silhouettes, metric: str = "euclidean") -> 
                 continue
             sides = _sides(squares, labels, a, b)
             sampled_alike = max(rates[a], rates[b]) < 1.1 * min(rates[a], rates[b])
-            if not (_has_gap(*sides, rates[a], rates[b]) or (sampled_alike and _is_mixture(*sides, points.shape[1]))):
+            if not (
+                _has_gap(*sides, rates[a], rates[b])
+                or (sampled_alike and _is_mixture(*sides, points.shape[1]))
+                or (looks_askew and _has_gap_askew(points, labels == a, labels == b))
+            ):
                 group[group == group[b]] = group[a]
     groups = [judged[group[judged] == name].tolist() for name in dict.fromkeys(group[judged].tolist())]
     return Separation(groups, np.flatnonzero(counts < LEAST_ROWS).tolist())
@@ -90,7 +99,11 @@ def _sides(squares: Array, labels: Array, a: int, b: int) -> tuple[Array, Array]
         near = off_line <= np.sort(off_line[pair])[int(0.9 * len(inside))]
         pair |= near & (along > inside[0]) & (along < inside[-1])
     border = inside[first.sum() - 1 :][:2].mean()
-    places = np.sort(along[pair]) - border
+    return _from_border(along[pair], border)
+
+
+def _from_border(along: Array, border: float) -> tuple[Array, Array]:
+    places = np.sort(along) - border
     split = int(np.clip(np.searchsorted(places, 0), LEAST_ROWS, len(places) - LEAST_ROWS))
     room = 1e-9 * np.ptp(places) * np.arange(1, len(places) + 1) / len(places)  # repeated rows must take some
     return room[:split] - places[:split][::-1], room[: len(places) - split] + places[split:]
@@ -112,6 +125,19 @@ def _has_gap(first: Array, second: Array, first_rate: float, second_rate: float)
         evidence.append(np.where(gap < DENSEST_GAP * beside, ratio, 0).max(axis=1))
     needed = min(LEAST_EVIDENCE + (len(first) + len(second)) / ROWS_FOR_MORE, MOST_EVIDENCE)
     return bool(np.minimum(*evidence).max() > needed)
+
+
+def _has_gap_askew(points: Array, first: Array, second: Array) -> bool:
+    """Long groups that lie side by side overlap along the line through their centroids, but not along Fisher's.
+
+    Every row is placed on that line, since a part of one cloud can have gaps where the whole has none.
+    """
+    centres = [points[own].mean(axis=0) for own in (first, second)]
+    within = np.vstack([points[own] - centre for own, centre in zip((first, second), centres, strict=True)])
+    along = points @ np.linalg.lstsq(within.T @ within, centres[1] - centres[0], rcond=1e-10)[0]
+    border = float(np.sort(along[first | second])[first.sum() - 1 :][:2].mean())
+    strays = max(np.mean(along[first] > border), np.mean(along[second] < border))
+    return bool(strays < MOST_STRAYS) and _has_gap(*_from_border(along, border), 1, 1)
 
 
 def _is_mixture(first: Array, second: Array, columns: int) -> bool:

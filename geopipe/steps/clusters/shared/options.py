@@ -21,7 +21,8 @@ CLUSTER_VALUES = {
         "How many sets of clusters are parted by gaps in density; 1 means that no gap was found. A gap is a "
         "stretch of the line through two neighbouring centres that is clearly sparser than those on both sides, or "
         "the dip in a mixture of two normal groups, 3 standard deviations apart or more, that fits the rows on that "
-        "line better than any normal, flat, skewed or heavy-tailed cloud. One "
+        "line better than any normal, flat, skewed or heavy-tailed cloud. With 500 rows, and 100 for each column, "
+        "Fisher's discriminant line is tried too. One "
         "continuous spread shows one in up to about 5% of samples, or more often if it is strongly curved."
     ),
     "centers": (
