@@ -29,6 +29,10 @@ def sum_over_blocks(work: Callable[[slice], Any], rows: int, width: int = 1) -> 
     return sum(cores.shared(lambda run: sum(map(work, run)), runs, rows * width // MOST_RUNS))
 
 
+def column_means(points: Any) -> Any:
+    return sum_over_blocks(lambda rows: points[rows].sum(axis=0), *points.shape) / len(points)
+
+
 def for_each_block(work: Callable[[slice], object], rows: int, width: int = 1) -> None:
     """On several cores. The work writes to its own rows alone."""
     sum_over_blocks(lambda block: work(block) is None, rows, width)

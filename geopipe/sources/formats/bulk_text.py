@@ -92,11 +92,14 @@ class Stretch:
         """Arrow guesses each type that is None. Other columns are text."""
         names = list(map(str, range(self.cells)))
         declared = {name: kind for at, name in enumerate(names) if (kind := types.get(at, CODED)) is not None}
+        quote = '"' if b'"' in self.body else False  # without one to look for, it parses sooner
         with suppress(pa.ArrowInvalid):
             table = arrow_csv.read_csv(
                 pa.py_buffer(self.body),
                 arrow_csv.ReadOptions(use_threads=False, block_size=len(self.body) + 1, column_names=names),
-                arrow_csv.ParseOptions(delimiter=self.delimiter, newlines_in_values=True, ignore_empty_lines=False),
+                arrow_csv.ParseOptions(
+                    delimiter=self.delimiter, quote_char=quote, newlines_in_values=bool(quote), ignore_empty_lines=False
+                ),
                 arrow_csv.ConvertOptions(column_types=declared, null_values=NO_NUMBER, decimal_point=decimal),
                 pa.system_memory_pool(),
             )

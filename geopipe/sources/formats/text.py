@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from importlib import import_module
 from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
@@ -54,13 +55,13 @@ def normalised(content: bytes, encoding: str) -> bytes:
     return content if content.endswith(b"\n") else content.rstrip(b"\x1a") + b"\n"
 
 
-def _positions_of(content: bytes, character: str) -> Array:
+def _positions_of(content: bytes, character: str, meanwhile: Callable[[], object] | None = None) -> Array:
     octets = np.frombuffer(content, np.uint8)
 
     def in_chunk(start: int) -> Array:
         return start + np.flatnonzero(octets[start : start + CHUNK_BYTES] == ord(character))
 
-    return np.concatenate(cores.shared(in_chunk, range(0, len(octets), CHUNK_BYTES), CHUNK_BYTES))
+    return np.concatenate(cores.shared(in_chunk, range(0, len(octets), CHUNK_BYTES), CHUNK_BYTES, meanwhile))
 
 
 def _cut_at(content: bytes, widths: list[int]) -> bytes:
@@ -79,7 +80,7 @@ class TextGrid:
     def __init__(self, content: bytes, source: Source, quotes: bool = True) -> None:
         """`content` is as `normalised` leaves it. With `quotes`, a quoted cell may hold line breaks."""
         self.content = _cut_at(content, source.widths) if source.widths else content
-        self.ends = _positions_of(self.content, "\n")
+        self.ends = _positions_of(self.content, "\n", _load_arrow if len(content) >= FEW_BYTES else None)
         self.starts = np.zeros_like(self.ends)
         np.add(self.ends[:-1], 1, out=self.starts[1:])
         self.lines = np.arange(1, len(self.ends) + 1, dtype=np.int32)
@@ -208,3 +209,7 @@ def _from_cells(cells: tuple[str, ...], decimal: str | None) -> Raw:
         if not np.isinf(numbers).any():
             return Raw(numbers)
     return Raw.of_objects(cells)
+
+
+def _load_arrow() -> None:
+    import_module("geopipe.sources.formats.bulk_text")

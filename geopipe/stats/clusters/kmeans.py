@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
-from geopipe.stats.blocks import sum_over_blocks
+from geopipe.stats.blocks import column_means, sum_over_blocks
 from geopipe.stats.clusters.partitions import numbered_by_size, squares_about
 from geopipe.stats.counting import class_sizes
 from geopipe.stats.threads import one_thread
@@ -44,7 +44,7 @@ class Cloud:
 
     @staticmethod
     def of(points: Array) -> Cloud:
-        mean = points.mean(axis=0)
+        mean = column_means(points)
         return Cloud(np.ascontiguousarray(points.T), mean, squares_about(points, mean))
 
     def __len__(self) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
-from geopipe.stats.blocks import for_each_block, sum_over_blocks
+from geopipe.stats.blocks import column_means, for_each_block, sum_over_blocks
 from geopipe.stats.description import summary
 
 NEGLIGIBLE = 1e-12  # of the largest: rounding error
@@ -66,7 +66,7 @@ def principal_components(points: Array, about: Array | None = None) -> Component
 
     `about` takes the place of the mean, for points that are already centred in some other way.
     """
-    mean = points.mean(axis=0) if about is None else about
+    mean = column_means(points) if about is None else about
     vectors, lengths, _ = np.linalg.svd(_scatter_root(points, mean), full_matrices=False)
     rounding = 4 * np.finfo(float).eps * np.sqrt(len(points)) * (np.abs(mean) @ np.abs(vectors))
     real = lengths > np.maximum(NEGLIGIBLE * lengths.max(initial=0), rounding)

@@ -128,3 +128,8 @@ class Scatter:
             f"{figures}; furthest off: {rows.mention(np.abs(misfits).argmax(0, keepdims=True))}",
             "the stated errors alone understate the uncertainty",
         )
+
+
+def age_text(age: float, se: float) -> str:
+    """Such as "153.5 ± 1.6 Ma", at 2σ."""
+    return plus_minus(age, 2 * se, "Ma")

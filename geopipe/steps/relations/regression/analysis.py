@@ -5,30 +5,30 @@ from __future__ import annotations
 from geopipe import wording
 from geopipe.charts.fits import residual_figure
 from geopipe.steps import Inputs, Result
-from geopipe.steps.relations.regression import (
-    censored_lines,
-    least_squares_line,
-    major_axis_line,
-    theil_sen_line,
-    york_line,
-)
+from geopipe.steps.relations.regression import least_squares_line, major_axis_line
 from geopipe.steps.relations.regression import line_findings as findings
 from geopipe.steps.relations.regression.line_figure import line_figure
 from geopipe.steps.relations.regression.options import LineOptions
+from geopipe.steps.relations.shared.lines import FittedLine
 
-METHODS = {
-    "ols": least_squares_line,
-    "rma": major_axis_line,
-    "ma": major_axis_line,
-    "theil_sen": theil_sen_line,
-    "york": york_line,
-}
+
+def _fitted(options: LineOptions, data: Inputs, censored: bool) -> FittedLine:
+    """The rarer methods are loaded only when they are asked for."""
+    if censored:
+        from geopipe.steps.relations.regression.censored_lines import fit_line
+    elif options.method == "theil_sen":
+        from geopipe.steps.relations.regression.theil_sen_line import fit_line
+    elif options.method == "york":
+        from geopipe.steps.relations.regression.york_line import fit_line
+    else:
+        fit_line = least_squares_line.fit_line if options.method == "ols" else major_axis_line.fit_line
+    return fit_line(options, data)
 
 
 def fit_and_report(data: Inputs, options: LineOptions) -> Result:
     x, y = data.column("x"), data.column("y")
     censored = y.state is not None and bool(y.censored.any())
-    line = (censored_lines if censored else METHODS[options.method]).fit_line(options, data)
+    line = _fitted(options, data, censored)
     method = line.method or options.method
     if line.exact:
         findings.allow_for_rounding(line, x, y)
@@ -73,6 +73,8 @@ def fit_and_report(data: Inputs, options: LineOptions) -> Result:
         answer=findings.answer(line, data, options.slope),
     )
     if censored:
-        result.methodology, source = censored_lines.METHODS[method]
+        from geopipe.steps.relations.regression.censored_lines import METHODS
+
+        result.methodology, source = METHODS[method]
         result.references, result.own_method = [source], True
     return result

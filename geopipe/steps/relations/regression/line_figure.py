@@ -8,8 +8,8 @@ from geopipe import wording
 from geopipe.charts import basics, fits
 from geopipe.figures.spec import Figure, Line, Panel, Points
 from geopipe.steps.kit.inputs import Inputs
+from geopipe.steps.kit.stated_errors import age_text
 from geopipe.steps.relations.regression.line_findings import rounded
-from geopipe.steps.relations.regression.york_line import age_text
 from geopipe.steps.relations.shared.lines import NAMES, FittedLine
 
 MOST_MISFITS = 200

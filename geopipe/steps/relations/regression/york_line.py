@@ -19,7 +19,7 @@ from geopipe.stats.regression import york
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.results import Check, Table, Test
-from geopipe.steps.kit.stated_errors import Scatter, plus_minus
+from geopipe.steps.kit.stated_errors import Scatter, age_text, plus_minus
 from geopipe.steps.relations.regression import york_errors
 from geopipe.steps.relations.regression.options import LineOptions
 from geopipe.steps.relations.shared.lines import FittedLine, hypotheses
@@ -97,11 +97,6 @@ def _date(values: dict[str, Any], decay_constant: float, scatter: Scatter, alpha
     if scatter.is_excessive:
         errors += f", or {_widened(se, scatter, alpha, 'Ma')} allowing for the scatter ({wording.level(alpha)})"
     return Answer("The isochron age is", f" {age_text(age, se)}{wording.inferred(errors)}")
-
-
-def age_text(age: float, se: float) -> str:
-    """Such as "153.5 ± 1.6 Ma", at 2σ."""
-    return plus_minus(age, 2 * se, "Ma")
 
 
 def _widened(se: float, scatter: Scatter, alpha: float, unit: str | None) -> str:
