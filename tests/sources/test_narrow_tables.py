@@ -27,3 +27,31 @@ def test_an_empty_line_under_the_names_or_among_the_rows_changes_nothing():
 def test_words_in_place_of_the_first_or_last_number_are_not_taken_for_names_or_a_note(line):
     rows = [f"{'not sampled' if at == line else at + 0.5},{'clay' if at % 2 else 'sand'}" for at in range(2, 6)]
     assert f"'not sampled' in line {line}" in refusal("\n".join(["x,bed", *rows]), {"type": "zscore", "columns": "x"})
+
+
+@pytest.mark.parametrize("above", ["Core,GC-4\n", "Client,ACME\nJob,1234\n", "Client:,ACME\nJob:,1234"])
+@pytest.mark.parametrize("time", ["Year", "DAYS"])
+@pytest.mark.parametrize("more", ["", ",Zn"])
+def test_a_column_named_like_a_unit_of_time_does_not_make_its_line_one_of_units(above, time, more):
+    rows = [f"{1990 + at},{at}.5" + (",7" if more else "") for at in range(3)]
+    expected = {time: [1990, 1991, 1992], "Cu": [0.5, 1.5, 2.5]} | ({"Zn": [7] * 3} if more else {})
+    assert cells("\n".join([above, f"{time},Cu{more}", *rows])) == expected
+
+
+@pytest.mark.parametrize("units", ["years,", "years,per mil VPDB", "\nyears,ppm", "\nyears,"])
+def test_years_under_the_names_are_still_a_unit(units):
+    assert cells(f"age,x\n{units}\n10,5\n20,7\n30,6") == {"age": [10, 20, 30], "x": [5, 7, 6]}
+
+
+def test_keys_with_numbers_above_a_table_of_numbers():
+    text = "Latitude,54.2\nLongitude,-2.31\nElevation,120\n\ndepth,Cu\n1,5\n2,7\n3,6"
+    assert cells(text) == {"depth": [1, 2, 3], "Cu": [5, 7, 6]}
+
+
+@pytest.mark.parametrize("above", ["Client:,ACME\nJob:,1234", "Client:,ACME\nJob:,1234\n", "Soil survey 2021"])
+def test_marked_keys_or_a_title_with_a_year_above_a_table_of_text(above):
+    table = "site,bed\nMill Lane,silty clay\nTop Field,fine sand\nFord,clay"
+    assert cells(f"{above}\n{table}") == {
+        "site": ["Mill Lane", "Top Field", "Ford"],
+        "bed": ["silty clay", "fine sand", "clay"],
+    }

@@ -104,6 +104,11 @@ def is_unit(text: str) -> bool:
     return not element and (units.canonical(bare) in units.CONCENTRATIONS or bool(UNIT.fullmatch(bare)))
 
 
+def names_a_time(text: str) -> bool:
+    """Whether it is a unit that is just as often the name of a column."""
+    return fold(text) in ("year", "years", "day", "days")
+
+
 def split_unit(name: str) -> tuple[str, str | None]:
     """A heading such as "Cu (ppm)" or "Cu_ppm" as a label and a unit."""
     match = UNIT_IN_NAME.fullmatch(name) if len(name) < 200 else None

@@ -56,7 +56,8 @@ def _fit(lines: list[str], delimiter: str) -> Fit:
     width = Counter(len(row) - (row[-1:] == [""]) for row in counted).most_common(1)[0][0]
     divided = [count for row, count in zip(rows, numbers, strict=True) if len(row) > 1]
     spaced = delimiter not in PUNCTUATION
-    if len(divided) < 2 or (spaced and (width < 2 or not any(numbers))):
+    # A number in the first line alone is a title's, as in "Survey 2021".
+    if len(divided) < 2 or (spaced and (width < 2 or not any(numbers[1:]))):
         return Fit()
     # One name fewer is R's header over row names; but with a comma, two cells under one name are a decimal.
     widths = range(width, width + 1) if spaced else range(max(2, width - 1), sys.maxsize)

@@ -58,6 +58,10 @@ def _describes_columns(profile: Profile, index: int, previous: int) -> bool:
         profile.size(previous) > 1 or len(profile.used) == 1 == index - previous
     )
     repeats = len(set(profile.row(index))) < len(set(profile.row(previous)))
+    units = list(filter(tokens.is_unit, profile.row(index)))
+    is_apart = not profile.size(index - 1) or profile.size(previous) < profile.size(index)
+    if is_apart and units and all(map(tokens.names_a_time, units)) and profile.cover(index) == 1:
+        return False
     return named and (profile.is_units(index) or (repeats and labels.hint(profile.label(index)) == "method"))
 
 

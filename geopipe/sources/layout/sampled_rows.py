@@ -17,22 +17,38 @@ def filled(row: list[str]) -> list[int]:
 
 
 def below_pairs(sample: list[int], row: Row) -> list[int]:
-    """Without the keys and values, such as `Client,ACME`, that an empty line parts from a table as narrow as they."""
+    """Without the keys and values, such as `Client,ACME`, that stand above a table as narrow as they."""
     for place, index in enumerate(sample[:MOST_PAIRS]):
         above, names, rest = sample[:place], row(index), sample[place + 1 :]
-        if (
-            sum(len(filled(row(other))) == 2 for other in above) > 1
-            and not filled(row(index - 1))
-            and len(filled(names)) > 1
-            and not any(tokens.looks_measured(cell) or tokens.is_unit(cell) for cell in names)
-            and names not in map(row, above)
-            and _has_numbers(rest, row)
-            and not _has_numbers(above[1:], row)
-        ):
-            return sample[place:]
+        pairs = [row(other) for other in above if len(filled(row(other))) == 2]
+        if len(pairs) > 1 and _could_be_names(names) and names not in map(row, above):
+            if all(map(_has_marked_key, pairs)) and not _has_marked_key(names):
+                return sample[place:]
+            if not filled(row(index - 1)) and _is_another_table(rest, above, row):
+                return sample[place:]
         if len(filled(names)) > 2:
             break
     return sample
+
+
+def _could_be_names(cells: list[str]) -> bool:
+    return len(filled(cells)) > 1 and not any(
+        tokens.looks_measured(cell) or (tokens.is_unit(cell) and not tokens.names_a_time(cell)) for cell in cells
+    )
+
+
+def _has_marked_key(cells: list[str]) -> bool:
+    """As `Client:,ACME` has. In `Site:,Rock:` both are names."""
+    return cells[0].endswith(":") and not cells[-1].endswith(":")
+
+
+def _is_another_table(rest: list[int], above: list[int], row: Row) -> bool:
+    """Whether the rest have numbers where the lines above have none: in any column, or under keys like `Latitude`."""
+    if not _has_numbers(above[1:], row):
+        return _has_numbers(rest, row)
+    keys = [row(index)[0] for index in above]
+    are_words = all(key[:1].isalpha() and not tokens.looks_measured(key) for key in keys)
+    return are_words and not _could_be_names(row(above[0])) and _has_numbers(rest, lambda index: row(index)[:1])
 
 
 def _has_numbers(indices: list[int], row: Row) -> bool:
