@@ -38,7 +38,11 @@ def test_a_column_named_like_a_unit_of_time_does_not_make_its_line_one_of_units(
     assert cells("\n".join([above, f"{time},Cu{more}", *rows])) == expected
 
 
-@pytest.mark.parametrize("units", ["years,", "years,per mil VPDB", "\nyears,ppm", "\nyears,"])
+def test_year_under_a_line_that_groups_the_columns_is_a_name():
+    assert cells("Details,Results\nYear,Cu\n1990,5\n1991,7") == {"Year": [1990, 1991], "Cu": [5, 7]}
+
+
+@pytest.mark.parametrize("units", ["years,", "Year,ppm", "years,per mil VPDB", "\nyears,ppm", "\nyears,"])
 def test_years_under_the_names_are_still_a_unit(units):
     assert cells(f"age,x\n{units}\n10,5\n20,7\n30,6") == {"age": [10, 20, 30], "x": [5, 7, 6]}
 

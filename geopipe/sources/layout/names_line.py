@@ -58,11 +58,17 @@ def _describes_columns(profile: Profile, index: int, previous: int) -> bool:
         profile.size(previous) > 1 or len(profile.used) == 1 == index - previous
     )
     repeats = len(set(profile.row(index))) < len(set(profile.row(previous)))
+    is_units = profile.is_units(index) and not _has_a_column_of_time(profile, index, previous)
+    return named and (is_units or (repeats and labels.hint(profile.label(index)) == "method"))
+
+
+def _has_a_column_of_time(profile: Profile, index: int, previous: int) -> bool:
+    """As `Year,Cu` has, though it could pass for units. `years,per mil` straight under a line of names is units."""
     units = list(filter(tokens.is_unit, profile.row(index)))
-    is_apart = not profile.size(index - 1) or profile.size(previous) < profile.size(index)
-    if is_apart and units and all(map(tokens.names_a_time, units)) and profile.cover(index) == 1:
+    if not units or profile.cover(index) < 1 or not all(map(tokens.names_a_time, units)):
         return False
-    return named and (profile.is_units(index) or (repeats and labels.hint(profile.label(index)) == "method"))
+    is_apart = not profile.size(index - 1) or profile.size(previous) < profile.size(index)
+    return is_apart or all(unit[0].isupper() and unit[-1] not in "sS" for unit in units)
 
 
 def _without_words(profile: Profile, roles: Mapping[int, str], above: list[int], start: int | None) -> int:
