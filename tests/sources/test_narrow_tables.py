@@ -11,7 +11,14 @@ def test_a_few_numbers_in_a_table_of_text_do_not_move_its_heading(usual, odd, od
     assert {name: len(own) for name, own in cells("\n".join(["site,x", *rows])).items()} == {"site": 20, "x": 20}
 
 
-@pytest.mark.parametrize("pairs", ["Report no.,1234\nAnalyst,JB\nMatrix,Soil", "Project,Mill Lane\nClient,ACME"])
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        "Report no.,1234\nAnalyst,JB\nMatrix,Soil",
+        "Project,Mill Lane\nClient,ACME",
+        "Client:,ACME\nJob:,A12\nAnalyst,JB\nBatch,44",
+    ],
+)
 @pytest.mark.parametrize("unit", ["", " ppm"])
 def test_keys_and_values_above_a_table_as_narrow_as_they(pairs, unit):
     table = "site,Cu\n" + "".join(f"{site},{at}.5{unit}\n" for at, site in enumerate("abc"))
@@ -42,9 +49,11 @@ def test_year_under_a_line_that_groups_the_columns_is_a_name():
     assert cells("Details,Results\nYear,Cu\n1990,5\n1991,7") == {"Year": [1990, 1991], "Cu": [5, 7]}
 
 
-@pytest.mark.parametrize("units", ["years,", "Year,ppm", "years,per mil VPDB", "\nyears,ppm", "\nyears,"])
-def test_years_under_the_names_are_still_a_unit(units):
-    assert cells(f"age,x\n{units}\n10,5\n20,7\n30,6") == {"age": [10, 20, 30], "x": [5, 7, 6]}
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("name", ["age", "Time"])
+@pytest.mark.parametrize("units", ["years,", "Year,ppm", "years,per mil VPDB", "Year,per mil VPDB", "Day,Celsius"])
+def test_years_under_the_names_are_still_a_unit(units, name, gap):
+    assert cells(f"{name},x\n{gap}{units}\n10,5\n20,7\n30,6") == {name: [10, 20, 30], "x": [5, 7, 6]}
 
 
 def test_keys_with_numbers_above_a_table_of_numbers():

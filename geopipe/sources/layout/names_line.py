@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from itertools import pairwise
 
+from geopipe.dataset import candidates
+from geopipe.dataset.elements import ABUNDANCES
 from geopipe.sources.cells import tokens
 from geopipe.sources.layout import labels
 from geopipe.sources.layout.profile import Profile, header_cells
 from geopipe.sources.layout.sampled_rows import filled
 from geopipe.sources.reading import Doubt
+
+TIMES = {"age", "time", "date", "duration", "period"}
 
 
 def find(profile: Profile, roles: Mapping[int, str], taken: Collection[int], start: int | None) -> int:
@@ -63,12 +67,16 @@ def _describes_columns(profile: Profile, index: int, previous: int) -> bool:
 
 
 def _has_a_column_of_time(profile: Profile, index: int, previous: int) -> bool:
-    """As `Year,Cu` has, though it could pass for units. `years,per mil` straight under a line of names is units."""
-    units = list(filter(tokens.is_unit, profile.row(index)))
-    if not units or profile.cover(index) < 1 or not all(map(tokens.names_a_time, units)):
+    """As `Year,Cu` has, though it could pass for units. `Year,per mil` under `Age,d18O` is units."""
+    row = profile.row(index)
+    units = [column for column, cell in enumerate(row) if tokens.is_unit(cell)]
+    if not units or profile.cover(index) < 1 or not all(tokens.names_a_time(row[column]) for column in units):
         return False
-    is_apart = not profile.size(index - 1) or profile.size(previous) < profile.size(index)
-    return is_apart or all(unit[0].isupper() and unit[-1] not in "sS" for unit in units)
+    if profile.size(previous) < profile.size(index):
+        return True
+    if any(candidates.words(name) & TIMES for column, name in enumerate(profile.row(previous)) if column in units):
+        return False
+    return not profile.size(index - 1) or any(cell in ABUNDANCES for cell in row)
 
 
 def _without_words(profile: Profile, roles: Mapping[int, str], above: list[int], start: int | None) -> int:

@@ -18,17 +18,18 @@ def filled(row: list[str]) -> list[int]:
 
 def below_pairs(sample: list[int], row: Row) -> list[int]:
     """Without the keys and values, such as `Client,ACME`, that stand above a table as narrow as they."""
+    after_colons = 0  # an empty line further down is the surer sign, since some keys may lack their colon
     for place, index in enumerate(sample[:MOST_PAIRS]):
         above, names, rest = sample[:place], row(index), sample[place + 1 :]
         pairs = [row(other) for other in above if len(filled(row(other))) == 2]
         if len(pairs) > 1 and _could_be_names(names) and names not in map(row, above):
             if all(map(_has_marked_key, pairs)) and not _has_marked_key(names):
-                return sample[place:]
+                after_colons = place
             if not filled(row(index - 1)) and _is_another_table(rest, above, row):
                 return sample[place:]
         if len(filled(names)) > 2:
             break
-    return sample
+    return sample[after_colons:]
 
 
 def _could_be_names(cells: list[str]) -> bool:
