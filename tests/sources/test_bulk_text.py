@@ -62,3 +62,17 @@ def test_an_open_quote_is_refused_with_its_line(line):
     lines[line - 1] = 'x,"4'
     with pytest.raises(Refusal, match=f"opens in line {line}"):
         parsed("\n".join(lines) + "\n", ",", 2, [0])
+
+
+@pytest.mark.parametrize("chunk", [100, 10**6])
+@pytest.mark.parametrize("later", ["S060x", "S059x", "S001x", "", "S059x ", "é" * 100 + "x"])
+def test_names_that_rise_at_first_may_repeat_later(later, chunk):
+    names = [f"S{number:03}x" for number in range(100)]
+    names[60] = later
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text, "FEW_BYTES", 0)
+        patch.setattr(text, "CHUNK_BYTES", chunk)
+        grid = text.TextGrid("".join(f"{name},1\n" for name in names).encode(), Source(delimiter=","))
+        labels = grid.block(np.arange(100), 2, [0], ".")[1][0].text
+    assert labels.texts() == [name.strip() for name in names]
+    assert labels.names.tolist() == [name for name in dict.fromkeys(map(str.strip, names)) if name]

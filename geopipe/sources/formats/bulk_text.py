@@ -72,21 +72,30 @@ class Stretch:
         csv.writer(written, "excel-tab").writerows(row + [""] * (cells - len(row)) for row in rows)
         return Stretch(written.getvalue().encode(), "\t", len(rows), cells)
 
-    def columns(self, numeric: Collection[int], decimal: str) -> list[Array | pa.DictionaryArray] | None:
+    def columns(
+        self, numeric: Collection[int], decimal: str, rising: set[int]
+    ) -> list[Array | pa.DictionaryArray] | None:
         """Those `numeric` columns that hold only plain numbers as floats, and the others as text.
 
+        No repeats are sought in a column whose texts are `rising`. One that stops rising is taken out of that set.
         None if the lines differ in width.
         """
-        table = self._table(dict.fromkeys(numeric, pa.float64()), decimal)
+        table = self._table(dict.fromkeys(numeric, pa.float64()) | dict.fromkeys(rising, pa.large_binary()), decimal)
         if table is None and (guessed := self._table(dict.fromkeys(numeric), decimal)) is not None:
             clean = [at for at in numeric if guessed[at].type in (pa.float64(), pa.int64(), pa.null())]
             table = self._table(dict.fromkeys(clean, pa.float64()), decimal) or self._table({}, decimal)
         if table is None:
             return None
-        columns = [_floats(column) if column.type == pa.float64() else column for column in table]
-        if all(column is not None for column in columns):
+        columns = [
+            column if column.type == CODED else _floats(column) if column.type == pa.float64() else _coded(column)
+            for column in table
+        ]
+        if not (failed := {at for at, column in enumerate(columns) if column is None}):
             return columns
-        return self.columns([at for at, column in enumerate(columns) if isinstance(column, np.ndarray)], decimal)
+        rising -= failed
+        return self.columns(
+            [at for at, column in enumerate(columns) if isinstance(column, np.ndarray)], decimal, rising
+        )
 
     def _table(self, types: dict[int, pa.DataType | None], decimal: str) -> list[pa.Array] | None:
         """Arrow guesses each type that is None. Other columns are text."""
@@ -121,6 +130,14 @@ def _floats(column: pa.Array) -> Array | None:
     )
 
 
+def _coded(column: pa.Array) -> pa.DictionaryArray | None:
+    """Each cell is its own code. None unless they rise."""
+    if not _rise(_texts(column)):
+        return None
+    codes = pa.py_buffer(np.arange(len(column), dtype=np.int32))
+    return pa.DictionaryArray.from_buffers(CODED, len(column), [None, codes], column)
+
+
 def labels(pieces: list[pa.DictionaryArray | None], sizes: list[int]) -> Labels:
     """Of one column, from each stretch's piece of it. None stands for a piece without text."""
     held = [piece for piece in pieces if piece is not None]
@@ -137,13 +154,17 @@ def labels(pieces: list[pa.DictionaryArray | None], sizes: list[int]) -> Labels:
 def _rising(parts: list[pa.Array]) -> Array | None:
     """All their texts, if each sorts after the one before, as specimens' names often do. None of those is repeated."""
     first = _texts(parts[0])
-    if (first[1:] <= first[:-1]).any():
+    if not _rise(first[:100]):
         return None
     texts = [first, *map(_texts, parts[1:])]
     if any(some.dtype == TEXT for some in texts):
         return None
     joined = np.concatenate(texts)
-    return joined if (joined[1:] > joined[:-1]).all() else None
+    return joined if _rise(joined) else None
+
+
+def _rise(texts: Array) -> bool:
+    return bool((texts[1:] > texts[:-1]).all())
 
 
 def _texts(array: pa.Array) -> Array:

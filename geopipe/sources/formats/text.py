@@ -172,6 +172,8 @@ class TextGrid:
 
         # Clean numbers go straight to their place, so that a large table is held once.
         numbers = {index: np.empty(len(rows)) for index in range(width) if index not in as_text}
+        first = list(zip(*map(self.row, rows[:30].tolist()), strict=False))
+        rising = {at for at in as_text if at < len(first) and all(a < b for a, b in pairwise(first[at]))}
 
         def parse(chunk: slice) -> dict[int, Any]:
             """Fills in `numbers`, and returns the columns that this chunk has as text."""
@@ -180,10 +182,10 @@ class TextGrid:
             body = b"".join(self.content[self.starts[run[0]] : self.ends[run[-1]] + 1] for run in runs)
             last = self._closed_rows(own[-1:])[0]  # an open quote in any other line would swallow the next
             stretch = bulk_text.Stretch(body, self.delimiter, len(own), max(width, len(last)))
-            columns = stretch.columns(numbers, decimal) if stretch.is_strict else None
+            columns = stretch.columns(numbers, decimal, rising) if stretch.is_strict else None
             if not columns:
                 stretch = stretch.evened() or bulk_text.Stretch.of(self._closed_rows(own), width)
-                columns = stretch.columns(numbers, decimal)
+                columns = stretch.columns(numbers, decimal, rising)
             assert columns
             texts = {index: column for index, column in enumerate(columns) if not isinstance(column, np.ndarray)}
             for index, column in numbers.items():

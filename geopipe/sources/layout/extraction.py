@@ -45,7 +45,9 @@ def extract(
     if among := [index - found.first for index in found.roles if found.first <= index <= found.last]:
         rows = np.delete(rows, among)
     spread = np.linspace(0, len(rows) - 1, max(10, min(SAMPLE_ROWS, 8000 // len(found.profile.used)))).astype(int)
-    sample = [row for row in map(grid.row, rows[np.unique(spread)].tolist()) if any(row)] if len(rows) else []
+    sample = (
+        [row for row in map(grid.row, rows[sorted(set(spread.tolist()))].tolist()) if any(row)] if len(rows) else []
+    )
     names = _names(grid, found, source, sample)
     evidence = [{tokens.decimal_evidence(cell) for cell in set(_cells(sample, i))} for i in range(len(names))]
     marks = frozenset(
