@@ -72,8 +72,8 @@ def choice_figure(means: Mapping[int, float], best: int) -> Figure:
     return Figure("The mean silhouette width for each number of clusters.", [panel], aspect=0.4)
 
 
-def components_figure(points: Array, centers: Array, clusters: Column, color: Column | None) -> Figure:
-    components = principal_components(points)
+def components_figure(points: Array, centers: Array, sizes: Array, clusters: Column, color: Column | None) -> Figure:
+    components = principal_components(points, about=sizes @ centers / len(points))
     scores, places = components.scores(points, 2), components.scores(centers, 2)
     labels = ordination.axis_labels(components.explained[:2].tolist())
     if scores.shape[1] == 1:

@@ -151,6 +151,14 @@ def test_kmeans_of_a_few_rows_is_the_best_that_many_starts_find(k):
     assert ((points - found.centers[found.labels]) ** 2).sum() == pytest.approx(found.inertia)
 
 
+@pytest.mark.parametrize("apart", [1, 15, 1e6])
+@pytest.mark.parametrize("offset", [0, 5e6])
+def test_a_long_tables_inertia_keeps_its_digits(apart, offset):
+    points = blobs(30_000, apart=apart)[0] + offset
+    found = cluster(points, 3)
+    assert found.inertia == pytest.approx(((points - found.centers[found.labels]) ** 2).sum(), rel=1e-7)
+
+
 def test_average_linkage_holds_its_distances_once():
     points = np.random.default_rng(0).normal(size=(1500, 3))
     trees.agglomerate(points[:5], "average")  # so that imports are not counted

@@ -213,7 +213,16 @@ def _settle(cloud: Cloud, centers: Array, tolerance: float, iterations: int = MO
             break
         travelled += np.sqrt(np.sort(shifts)[-2:]).sum()
         doubtful = np.flatnonzero(leads <= travelled)
-    return Solution(labels, centers, float(cloud.total(squares_about(cloud.columns.T, centers, labels))))
+    return Solution(labels, centers, _inertia(cloud, centers, labels, masses))
+
+
+def _inertia(cloud: Cloud, centers: Array, labels: Array, masses: Array) -> float:
+    """About centres that are their clusters' means. A difference saves a pass, but keeps few digits if it is small."""
+    total = float(cloud.total(cloud.squares))
+    within = total - float(masses @ ((centers - cloud.mean) ** 2).sum(axis=1))
+    if len(cloud) > MOST_ROWS_IN_STARTS and within > total / 100:
+        return within
+    return float(cloud.total(squares_about(cloud.columns.T, centers, labels)))
 
 
 def _transfer(cloud: Cloud, solution: Solution) -> Solution:

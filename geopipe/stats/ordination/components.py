@@ -64,7 +64,7 @@ def _scatter_root(points: Array, mean: Array) -> Array:
 def principal_components(points: Array, about: Array | None = None) -> Components:
     """Of the covariance (n - 1). The largest loading of each axis is positive; axes without variance are left out.
 
-    `about` takes the place of the mean, for points that are already centred in some other way.
+    `about` is the mean if that is known, or takes its place for points that are centred in some other way.
     """
     mean = column_means(points) if about is None else about
     vectors, lengths, _ = np.linalg.svd(_scatter_root(points, mean), full_matrices=False)

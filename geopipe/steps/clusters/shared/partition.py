@@ -65,7 +65,9 @@ def describe(
         result.values["centers"], result.tables = centers.by_name(names), [centers.table("cluster", names)]
         contrast = f"They differ most in {centers.telling()}." if verdict.groups > 1 else ""
         result.detail = centers.sentences([f"Cluster {name}" for name in names])
-        result.figures["components"] = lambda: charts.components_figure(points, means, clusters, data.optional("color"))
+        result.figures["components"] = lambda: charts.components_figure(
+            points, means, found.sizes, clusters, data.optional("color")
+        )
     match = _compare(result, data, labels, names) if data.has("compare") else ""
     result.finding = wording.paragraph(result.finding, match)
     result.answer = replace(verdict.answer, more=match or contrast)
