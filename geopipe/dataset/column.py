@@ -94,7 +94,7 @@ class Labels:
 
     def spread(self, per_name: Array, empty: Any) -> Array:
         """Turn one value for each name into one for each cell."""
-        spread: Array = np.append(per_name, np.array(empty))[self.codes]
+        spread: Array = np.append(per_name, np.array(empty)).take(self.codes)
         return spread
 
     @property
@@ -250,7 +250,7 @@ class Column(Variable):
     def missing(self) -> Array:
         if not self.numeric and self.labels:
             return np.asarray(self.labels.codes < 0)
-        if "extent" in self.__dict__ and not self.extent.has_nan:
+        if not self.extent.has_nan:
             return np.zeros(len(self), bool)
         empty: Array = np.isnan(self.values)
         if self.faults:

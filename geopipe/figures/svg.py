@@ -163,9 +163,9 @@ def _address(pixels: bytes, shape: tuple[int, int, int]) -> str:
     from PIL import Image
 
     png, image = io.BytesIO(), Image.frombytes("RGBA"[: shape[2]], shape[1::-1], pixels)
-    if shape[2] == 4 and image.getcolors(256):  # with a palette it is smaller, and written several times as fast
+    if shape[2] == 4 and (used := image.getcolors(256)):  # with a palette it is smaller, and written far sooner
         cells = np.frombuffer(pixels, np.uint32)
-        palette = np.unique(cells)
+        palette = np.sort(np.array([color for _, color in used], np.uint8).view(np.uint32), axis=None)
         image = Image.frombytes("P", image.size, np.searchsorted(palette, cells).astype(np.uint8).tobytes())
         image.putpalette(palette.tobytes(), "RGBA")
     image.save(png, "png", compress_level=4)

@@ -10,6 +10,7 @@ from scipy import special
 
 from geopipe.records import frozen
 from geopipe.stats import Array
+from geopipe.stats.blocks import blocks
 from geopipe.stats.dependence import serial
 from geopipe.stats.description.summary import center
 from geopipe.stats.probability.distributions import ChiSquare, F
@@ -31,9 +32,11 @@ def _directions(vectors: list[Array], basis: list[Array]) -> list[Array]:
         before = float(vector.dot(vector))
         vector -= float(vector.sum()) / len(vector)
         for known in (*basis, *found):
-            vector -= float(known.dot(vector)) * known
+            along = float(known.dot(vector))
+            for rows in blocks(len(vector), 3):
+                vector[rows] -= along * known[rows]
         if (after := float(vector.dot(vector))) > 1e-16 * before:
-            vector /= math.sqrt(after)
+            vector *= 1 / math.sqrt(after)
             found.append(vector)
     return found
 

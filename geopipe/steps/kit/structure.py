@@ -76,7 +76,10 @@ class Structure:
         """For some of the rows, by position or mask."""
         if isinstance(rows, slice):
             return self
-        positions = (np.arange(self.n) if isinstance(self.positions, slice) else self.positions)[rows]
+        if isinstance(self.positions, slice):
+            positions = np.flatnonzero(rows) if rows.dtype == bool else rows
+        else:
+            positions = self.positions[rows]
         return replace(self, n=len(positions), positions=positions)
 
     def of(self, column: Column) -> Structure:
