@@ -86,16 +86,12 @@ class Stretch:
             table = self._table(dict.fromkeys(clean, pa.float64()), decimal) or self._table({}, decimal)
         if table is None:
             return None
-        columns = [
-            column if column.type == CODED else _floats(column) if column.type == pa.float64() else _coded(column)
-            for column in table
-        ]
+        columns = [_floats(column) if column.type == pa.float64() else _coded(column) for column in table]
         if not (failed := {at for at, column in enumerate(columns) if column is None}):
             return columns
         rising -= failed
-        return self.columns(
-            [at for at, column in enumerate(columns) if isinstance(column, np.ndarray)], decimal, rising
-        )
+        clean = [at for at, column in enumerate(columns) if isinstance(column, np.ndarray)]
+        return self.columns(clean, decimal, rising)
 
     def _table(self, types: dict[int, pa.DataType | None], decimal: str) -> list[pa.Array] | None:
         """Arrow guesses each type that is None. Other columns are text."""
@@ -131,7 +127,9 @@ def _floats(column: pa.Array) -> Array | None:
 
 
 def _coded(column: pa.Array) -> pa.DictionaryArray | None:
-    """Each cell is its own code. None unless they rise."""
+    """In a column that was taken to rise, each cell is its own code. None if it does not rise after all."""
+    if column.type == CODED:
+        return column
     if not _rise(_texts(column)):
         return None
     codes = pa.py_buffer(np.arange(len(column), dtype=np.int32))
