@@ -168,7 +168,8 @@ def histogram_panel(
     edges = histogram_edges(column, x.log) if edges is None else edges
     values = _binned(column, x.log)[0]
     counts = np.histogram(values, edges)[0]
-    censored = np.histogram(values[column.censored[~np.isnan(column.values)]], edges)[0]
+    limits = values[:0] if column.state is None else values[column.censored[~np.isnan(column.values)]]
+    censored = np.histogram(limits, edges)[0]
     gap = 0.12 * column.categorical
     left, right = edges[:-1] + gap, edges[1:] - gap
     layers: list[Layer] = [

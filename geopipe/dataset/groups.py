@@ -43,14 +43,14 @@ class Groups:
 
     def split(self, values: Array) -> list[Array]:
         """The values (or rows of a matrix) of each level, in table order."""
-        if len(self) <= 4:
-            return [values.compress(self.codes == code, axis=0) for code in range(len(self))]
-        keys = self.codes.astype(np.int16) if len(self) < 2**15 else self.codes  # short keys get a radix sort
-        starts = len(keys) - np.cumsum(self.sizes[::-1])[::-1]  # rows with no level sort first
-        return np.split(values[np.argsort(keys, kind="stable")], starts)[1:]
+        return [values.take(rows, axis=0) for rows in self.positions()]
 
     def positions(self) -> list[Array]:
-        return self.split(np.arange(len(self.codes)))
+        if len(self) <= 4:
+            return [np.flatnonzero(self.codes == code) for code in range(len(self))]
+        keys = self.codes.astype(np.int16) if len(self) < 2**15 else self.codes  # short keys get a radix sort
+        starts = len(keys) - np.cumsum(self.sizes[::-1])[::-1]  # rows with no level sort first
+        return np.split(np.argsort(keys, kind="stable"), starts)[1:]
 
 
 def refuse_lookalikes(column: Column, names: Sequence[str]) -> None:

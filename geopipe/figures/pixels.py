@@ -29,13 +29,16 @@ def _cloud(cloud: Density, bar: ColorBar | None, theme: Theme) -> NDArray[Any]:
         colors = theme.rgb([*range(-1, cloud.groups.max() + 1)])[cloud.groups + 1]
     else:
         colors = theme.rgb([cloud.color])
-    firsts = np.flatnonzero(np.diff(cloud.cells, prepend=-1))  # the cells are sorted, and repeat for each group
-    counts = np.add.reduceat(cloud.counts, firsts)
-    means = np.add.reduceat(cloud.counts[:, None] * colors, firsts) / counts[:, None]
+    cells, counts, means = cloud.cells, cloud.counts, colors.T
+    if cloud.groups is not None:
+        firsts = np.flatnonzero(np.diff(cells, prepend=-1))  # the cells are sorted, and repeat for each group
+        cells, counts = cells[firsts], np.add.reduceat(counts, firsts)
+        means = np.add.reduceat(cloud.counts * means, firsts, axis=1) / counts
     depth = np.log(counts) / np.log(max(counts.max(), 2))
     if cloud.shade is None:
-        means *= 1 - 0.55 * depth[:, None] ** 2
+        means = means * (1 - 0.55 * depth**2)
     opacity = 125 + 130 * np.minimum(1, 1.5 * depth)  # a lone outlier must still show
     pixels = np.zeros((cloud.shape[0] * cloud.shape[1], 4), np.uint8)
-    pixels[cloud.cells[firsts]] = np.column_stack([means, opacity])
+    for channel, levels in zip(pixels.T, (*means, opacity), strict=True):
+        channel[cells] = levels
     return pixels.reshape(*cloud.shape, 4) & 0xFC  # fewer colours make a smaller file
