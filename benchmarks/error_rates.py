@@ -19,7 +19,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 import pandas as pd
-from generated_rows import Design, below_limits, core, logs, plain, replicates, survey
+from generated_rows import Design, below_limits, core, curved, logs, plain, replicates, survey
 
 import geopipe
 
@@ -109,6 +109,7 @@ TRIALS = {
     "series: a cycle, skewed": Trial(logs(core(60, 3)), CYCLE, ORDER),
     "series: a cycle, smooth noise": Trial(core(150, 4, 0.98, smooth=True), CYCLE, ORDER),
     "series: a cycle, smooth and uneven": Trial(core(150, 4, 0.98, smooth=True, uneven=True), CYCLE, ORDER),
+    "series: a cycle, curved trend": Trial(curved(core(100, 0), 0.2), CYCLE, ORDER),
     "series: a named period, smooth and uneven": Trial(core(150, 4, 0.98, smooth=True, uneven=True),
                                                        [CYCLE[0] | {"periods": [19]}], ORDER,
                                                        holds=lambda values: values["periods"]["19"]["reject"]),

@@ -74,6 +74,19 @@ def survey(n: int, reach: float, share: float = 1) -> Design:
     return draw
 
 
+def curved(design: Design, scatter: float) -> Design:
+    """Down a core, x and y each decay at their own rate, as porosity does. The design gives the `scatter` about that."""
+
+    def draw(rng: np.random.Generator) -> Columns:
+        table = design(rng)
+        for name in "xy":
+            curve = np.exp(-rng.uniform(2, 6) * table["depth"] / table["depth"].max())
+            table[name] = curve / curve.std() + scatter * table[name]
+        return table
+
+    return draw
+
+
 def logs(design: Design, sd: float = 1) -> Design:
     """Lognormal: the design gives the logarithms."""
     return lambda rng: {name: np.exp(sd * v) if name in ("x", "y", "z") else v for name, v in design(rng).items()}

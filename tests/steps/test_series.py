@@ -114,6 +114,14 @@ def test_a_running_mean_is_told_from_a_clean_cycle():
     assert (clean["checks"]["unfiltered"]["passed"], clean["values"]["reject"]) == (True, True)
 
 
+def test_a_curved_trend_is_no_cycle_and_hides_no_short_one():
+    curve = 30 * np.exp(-T / 20) + NOISE
+    alone, cyclic = (last({"t": T, "a": values}, SPECTRUM, source=ALONG_T) for values in (curve, curve + 2 * YEARLY))
+    assert alone["values"]["peaks"] == []
+    assert "curved trend" in alone["conclusion"]
+    assert [peak["period"] for peak in cyclic["values"]["peaks"]] == approx([12], rel=0.02)
+
+
 def test_the_periods_that_smoothing_took_out_are_not_searched():
     steps = SMOOTH | {"span": 0.2}, SPECTRUM | {"column": "smooth_a_residual", "periods": [40]}
     assert "but not 40" in refusal({"t": T, "a": np.cumsum(NOISE)}, *steps, source=ALONG_T)

@@ -11,11 +11,12 @@ from geopipe.stats import Array
 from geopipe.stats.series import background
 from geopipe.stats.series.noise import envelope
 from geopipe.stats.series.sinusoids import NOTHING_LEFT, Sinusoids
-from geopipe.stats.series.spectra import Spectra
+from geopipe.stats.series.spectra import HALF_BAND, LEAST_CYCLES, Spectra
 from geopipe.stats.series.trials import Trials, p_value, threshold
 from geopipe.stats.threads import one_thread
 
 MOST_PEAKS = 12
+SLOW_STEP = 0.25  # of a cycle in the record, between the sinusoids that a curved trend is compared with
 LITTLE_LEFT = 0.2  # with less beside the cycles, troughs come of their leakage and tell of no filter
 TROUGH_CHANCE, LEAST_TROUGHS = 0.01, 0.06
 RAISE_RATE, MOST_RAISED = 5, 4.0  # enough for the lobes that running means of 2 to 11 rows leave in simulated noise
@@ -46,6 +47,16 @@ class Cycles:
     pointwise_alarms: float  # the share of the simulated series that exceed `pointwise` somewhere
     runs: int
     raised: float  # the factor by which the noise was raised for the troughs of a filter
+    curved: int  # how many of the lowest frequencies have their power from a curved trend
+
+
+@frozen
+class Floor:
+    """What a peak must stand out from. The fields are as in `Cycles`."""
+
+    noise: Array
+    raised: float
+    curved: int
 
 
 @frozen
@@ -104,8 +115,21 @@ class Search:
         found = trials.run(simulated, observed, self.spectra.size * len(self.spectra.tapers))
         return Null(found[:, 0], np.concatenate(troughs), found.T[1:])
 
-    def peaks(self, null: Null, alpha: float, pointwise: float) -> tuple[list[Peak], Array, float]:
-        """Down to the first that is not significant; then the noise that is left, and how far it was raised.
+    def _spilled(self, is_high: Array, taken: Sequence[float]) -> int:
+        """How many of the lowest frequencies cannot be told from a curve that is too slow to repeat; 0 if none is high.
+
+        The curve's power lies below the search and spills into it, with an edge that no red noise can follow.
+        """
+        length = self.spectra.length
+        is_near = self.spectra.near((LEAST_CYCLES - SLOW_STEP) / length)
+        if not is_high[is_near].any():
+            return 0
+        cycles = np.arange(SLOW_STEP, LEAST_CYCLES + HALF_BAND + SLOW_STEP, SLOW_STEP)
+        best = cycles[self.sinusoids.closest(self.sinusoids.without(taken), cycles / length)]
+        return int(is_near.sum()) if best < LEAST_CYCLES else 0
+
+    def peaks(self, null: Null, alpha: float, pointwise: float) -> tuple[list[Peak], Floor]:
+        """Down to the first that is not significant, and the noise that is left.
 
         Each peak is taken out before the next is sought, so that its echoes are no cycles and it hides no weaker one.
         """
@@ -116,18 +140,21 @@ class Search:
             power = self.power_without(taken)
             noise = self.kinds.under(power[None])[0]
             raised = min(raised, null.raising(power / noise))
-            ratios = power / (raised * noise)
+            noise *= raised
+            curved = self._spilled(power > pointwise * noise, taken)
+            noise[:curved] = np.maximum(noise, power)[:curved]
+            ratios, floor = power / noise, Floor(noise, raised, curved)
             for frequency in taken:
                 is_free &= power > spectra.skirt(frequency, power)
             if len(found) == MOST_PEAKS or not is_free.any():
-                return found, raised * noise, raised
+                return found, floor
             top = int(np.where(is_free, ratios, 0).argmax())
             is_near = is_free & spectra.near(spectra.frequencies[top])
             frequency = self.sinusoids.best(spectra.frequencies[is_near], taken)
             p = max([p_value(null.highest, ratios[top]), *(peak.p for peak in found)])
             found.append(Peak(frequency, float(ratios[top]), p, *self.sinusoids.size(frequency, taken)))
             if p > alpha or self.sinusoids.without([*taken, frequency]).var() < NOTHING_LEFT:
-                return found, raised * noise, raised
+                return found, floor
             is_peak = _hill(ratios > pointwise, top) | spectra.near(frequency)
             is_free &= ~(is_peak if spectra.is_even else is_peak | spectra.echoes(is_peak))
 
@@ -145,17 +172,17 @@ def find(search: Search, periods: Sequence[float], alpha: float, trials: Trials)
     places = [int(np.abs(spectra.frequencies - 1 / period).argmin()) for period in periods]
     null = search.null(places, trials)
     pointwise = spectra.ratio_with_chance(alpha)
-    found, noise, raised = search.peaks(null, alpha, pointwise)
+    found, floor = search.peaks(null, alpha, pointwise)
     peaks = [peak for peak in found if peak.p <= alpha]
     named = []
     for period, place, simulated in zip(periods, places, null.named, strict=True):
         others = [peak.frequency for peak in peaks if abs(peak.frequency - 1 / period) > spectra.half_band]
-        ratio = float(search.power_without(others)[place] / noise[place])
+        ratio = float(search.power_without(others)[place] / floor.noise[place])
         named.append(Peak(1 / period, ratio, p_value(simulated, ratio), *sinusoids.size(1 / period, others)))
     density = 2 * spectra.mean_gap * sinusoids.scale**2
     return Cycles(
         power=search.power * density,
-        noise=noise * density,
+        noise=floor.noise * density,
         strongest=found[0],
         peaks=peaks,
         named=named,
@@ -163,5 +190,6 @@ def find(search: Search, periods: Sequence[float], alpha: float, trials: Trials)
         overall=threshold(null.highest, alpha),
         pointwise_alarms=float(np.mean(null.highest > pointwise)),
         runs=len(null.highest),
-        raised=raised if sinusoids.without([peak.frequency for peak in peaks]).var() > LITTLE_LEFT else 1.0,
+        raised=floor.raised if sinusoids.without([peak.frequency for peak in peaks]).var() > LITTLE_LEFT else 1.0,
+        curved=floor.curved,
     )

@@ -42,10 +42,14 @@ class Sinusoids:
         share = float(self._fit(self.without(others), [frequency]).var())
         return self.scale * (2 * share) ** 0.5, share
 
+    def closest(self, values: Array, frequencies: Array) -> int:
+        """The place of the frequency whose sinusoid explains the most of these values."""
+        return int(np.argmax([self._fit(values, [frequency]) @ values for frequency in frequencies]))
+
     def best(self, frequencies: Array, others: Sequence[float]) -> float:
         """The frequency at which the periodogram is highest, within the range of these."""
         rest, tried = self.without(others), np.linspace(frequencies[0], frequencies[-1], 17)
         for _ in range(7):
-            top = int(np.argmax([self._fit(rest, [frequency]) @ rest for frequency in tried]))
+            top = self.closest(rest, tried)
             best, tried = tried[top], np.linspace(tried[max(top - 1, 0)], tried[min(top + 1, len(tried) - 1)], 6)
         return float(best)

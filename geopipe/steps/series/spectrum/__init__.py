@@ -35,7 +35,8 @@ class Spectrum(Step):
     The noise is white noise plus fading memory, fitted with the peaks cut down. p allows for the search over all
     periods, so its threshold is higher than the usual 95% curve, which noise crosses somewhere in most series.
     Periods that theory gave before the data were seen can be named in `periods`; they need no such allowance, and so
-    are easier to find. With `data.independent` the noise is white. From 16 to 200,000 rows.
+    are easier to find. A curved trend is not taken for a long cycle, but may hide one that repeats under four times.
+    With `data.independent` the noise is white. From 16 to 200,000 rows.
     """
 
     heading = "Spectrum"

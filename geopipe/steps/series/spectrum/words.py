@@ -77,7 +77,7 @@ class Words:
 
     def detail(self, spectra: Spectra, detrend: bool) -> str:
         found, record = self.found, self.record
-        shortest, longest = map(record.ruler.length, 1 / spectra.frequencies[[-1, 0]])
+        shortest, longest, hidden = map(record.ruler.length, 1 / spectra.frequencies[[-1, 0, found.curved]])
         return wording.paragraph(
             f"A peak needs {wording.number(found.overall, 2)} times the power of the noise, not the "
             f"{wording.number(found.pointwise, 2)} of the usual {wording.level(record.data.alpha)} curve, because that "
@@ -85,5 +85,6 @@ class Words:
             f"{wording.percent(found.pointwise_alarms, 2)} of simulations.",
             f"A peak as high as this one arose in {as_extreme(found.strongest.p, found.runs, 'series')}.",
             "A straight trend was taken out first." if detrend else "",
+            f"The record has a curved trend, from which cycles over {hidden} cannot be told." if found.curved else "",
             record.averaging,
         )
