@@ -119,6 +119,7 @@ TRIALS = {
     "series: a step of 2 sd": Trial(core(120, 1, shift=2), STEP, ORDER, "power"),
     "series: a lag": Trial(core(60, 8, 0.9), LAG, ORDER),
     "series: a lag, random walks": Trial(core(100, 10_000), LAG, ORDER),
+    "series: a lag, curved trends": Trial(curved(core(100, 0), 0.4), LAG, ORDER),
     "distributions: Kolmogorov-Smirnov": Trial(plain(80), by_group("ks_test")),
     "limits: differ by group, ranks": Trial(TWO_LIMITS, RANKS),
     "limits: differ by group, logarithms": Trial(TWO_LIMITS, LOG + by_group("t_test", column="log_y")),

@@ -75,7 +75,7 @@ def survey(n: int, reach: float, share: float = 1) -> Design:
 
 
 def curved(design: Design, scatter: float) -> Design:
-    """Down a core, x and y each decay at their own rate, as porosity does. The design gives the `scatter` about that."""
+    """Down a core, x and y each decay at their own rate, as porosity does. The design gives their `scatter`."""
 
     def draw(rng: np.random.Generator) -> Columns:
         table = design(rng)

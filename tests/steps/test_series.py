@@ -149,6 +149,19 @@ def test_independent_rows_get_the_plain_likelihood_ratio():
     assert found["values"]["statistic"] == approx(99 * np.log(1 + 75.93 / 98), rel=1e-4)
 
 
+@pytest.mark.parametrize(
+    "shapes", [(STEP, np.roll(STEP, 3) * (T > 3)), (100 * T**0.5, 100 * T**0.4)], ids=["steps", "curves"]
+)
+def test_broad_shapes_alone_are_no_link_but_the_swings_about_them_can_be(shapes):
+    unrelated = last({"t": T, "a": shapes[0] + NOISE, "b": shapes[1] + OTHER}, LAGS, source=ALONG_T)
+    assert not unrelated["values"]["reject"]
+    assert "a curved trend or a step" in unrelated["conclusion"]
+    related = {"t": T, "a": shapes[0] + 30 * NOISE, "b": shapes[1] + 30 * np.roll(NOISE, 3)}
+    swings = LAGS | {"columns": ["smooth_a_residual", "smooth_b_residual"]}
+    values = last(related, SMOOTH | {"columns": ["a", "b"]}, swings, source=ALONG_T)["values"]
+    assert (values["lag"], values["reject"]) == (3, True)
+
+
 def test_a_lag_that_has_a_rival_is_doubted():
     found = last({"t": T, "a": NOISE, "b": np.roll(NOISE, 1) + np.roll(NOISE, -6)}, LAGS, source=ALONG_T)
     assert not found["checks"]["one_lag"]["passed"]

@@ -115,7 +115,7 @@ class Search:
         found = trials.run(simulated, observed, self.spectra.size * len(self.spectra.tapers))
         return Null(found[:, 0], np.concatenate(troughs), found.T[1:])
 
-    def _spilled(self, is_high: Array, taken: Sequence[float]) -> int:
+    def spilled(self, is_high: Array, taken: Sequence[float]) -> int:
         """How many of the lowest frequencies cannot be told from a curve that is too slow to repeat; 0 if none is high.
 
         The curve's power lies below the search and spills into it, with an edge that no red noise can follow.
@@ -141,7 +141,7 @@ class Search:
             noise = self.kinds.under(power[None])[0]
             raised = min(raised, null.raising(power / noise))
             noise *= raised
-            curved = self._spilled(power > pointwise * noise, taken)
+            curved = self.spilled(power > pointwise * noise, taken)
             noise[:curved] = np.maximum(noise, power)[:curved]
             ratios, floor = power / noise, Floor(noise, raised, curved)
             for frequency in taken:

@@ -12,7 +12,7 @@ from scipy import special
 
 from geopipe.records import frozen
 from geopipe.stats import Array, Undefined
-from geopipe.stats.series import noise
+from geopipe.stats.series import drift, noise
 from geopipe.stats.series.cycles import Search
 from geopipe.stats.series.evening import evened
 from geopipe.stats.series.lattice import Lattice
@@ -24,6 +24,7 @@ CYCLE_CHANCE = 0.02  # that noise shows a peak as high somewhere
 MOST_CYCLES, LEAST_SHARE = 4, 0.005  # of the variance, for a cycle to bear on r
 LEAST_LEFT = 0.01  # of the standard deviation, for anomalies to be more than the error of the fit
 NEARLY = 0.9  # of the best |r|
+MISFIT = 0.01  # in r. Two curves match a little better than the polynomials that stand in for them
 TIE = 1e-6  # in r. Series of few different values often match exactly as well as the data do
 
 
@@ -39,6 +40,7 @@ class Lags:
     pointwise_alarms: float  # the share of unrelated series that leave it
     runs: int
     periods: list[float]  # in steps, of the cycles that both series hold
+    both_bend: bool  # each has a curved trend or a step
     anomalies: Lags | None = None  # the same, with those cycles taken out
 
     @property
@@ -68,6 +70,7 @@ class _Series:
         spectra, power = self.search.spectra, self.search.power
         seldom = spectra.ratio_with_chance(CYCLE_CHANCE / len(self.values))
         ratios = power / self.search.kinds.under(power[None])[0] / seldom
+        ratios[: self.search.spilled(ratios > 1, [])] = 0  # a curved trend is no cycle
         return np.asarray(np.interp(frequencies, spectra.frequencies, ratios, 0, 0))
 
     def without(self, cycles: Sequence[float]) -> _Series:
@@ -75,9 +78,14 @@ class _Series:
         values[self.lattice.points] = noise.about(basis, self.values)
         return _Series(values)
 
-    def imitator(self, sloping: bool, cycles: Sequence[float], independent: bool) -> Simulator:
-        """Imitations keep any trend and cycles. What is left is dealt out in the order of red noise, skew and all."""
-        basis = noise.trend_basis(self.positions, sloping, cycles)
+    def shape(self, cycles: Sequence[float]) -> tuple[Array, bool]:
+        """A basis for its trend and these cycles, and whether that trend bends."""
+        straight = noise.trend_basis(self.positions, True, cycles)
+        bends = drift.bends(self.positions, straight, self.values)
+        return np.hstack([straight, bends]), bends.size > 0
+
+    def imitator(self, basis: Array, independent: bool) -> Simulator:
+        """Imitations keep what `basis` fits. What is left is dealt out in the order of red noise, skew and all."""
         rest = noise.about(basis, self.values)
         scores = evened(rest[:, None])[:, 0]  # skew would hide some of the memory
         red = noise.RedNoise.fitted(self.positions, basis, scores, independent)
@@ -157,13 +165,18 @@ def _tested(
         return np.asarray(products(rows) / (divisors * ours * theirs))
 
     # A trend may be real, or a slow swing of the noise. The series are imitated both ways, and the larger p stands.
-    ways = [[one.imitator(False, [], independent) for one in pair]]
+    ways = [[one.imitator(noise.trend_basis(one.positions, False), independent) for one in pair]]
+    both_bend = False
     if not independent:
-        ways.append([one.imitator(True, cycles, False) for one in pair])
+        bases, do_bend = zip(*(one.shape(cycles) for one in pair), strict=True)
+        ways.append([one.imitator(basis, False) for one, basis in zip(pair, bases, strict=True)])
+        both_bend = all(do_bend)
 
     def simulated(count: int) -> Array:
         each = (correlations([imitate(count, trials.rng) for imitate in way]) for way in ways)
-        return np.column_stack([np.abs(r).max(axis=1) for r in each])
+        best = np.column_stack([np.abs(r).max(axis=1) for r in each])
+        best[:, 1:] += MISFIT * both_bend
+        return best
 
     r = correlations([one.values[None] for one in pair])[0]
     highest = float(np.abs(r).max()) - TIE
@@ -180,4 +193,5 @@ def _tested(
         float(np.mean(nulls[0] > pointwise)),
         nulls.shape[1],
         [1 / frequency for frequency in cycles],
+        both_bend,
     )

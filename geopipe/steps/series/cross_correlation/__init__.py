@@ -15,16 +15,17 @@ class CrossCorrelation(Step):
     The rows must be evenly spaced, as `resample` makes them, though cells may be missing, and up to a tenth of the
     rows. Rows at one position are averaged. r is that of R's `ccf`. From 16 to 200,000 rows.
 
-    p allows for the search over lags, for each series' memory, trend and skew, and for a cycle that both hold, such as
-    the year: any of these makes unrelated series cross the usual band of 2/√n. Where they share a cycle, the lag is
-    also given with it taken out.
+    p allows for the search over lags, for each series' memory, skew and trend (straight, curved or one step), and for a
+    cycle that both hold, such as the year: any of these makes unrelated series cross the usual band of 2/√n. Where they
+    share a cycle, the lag is also given with it taken out.
     """
 
     heading = "Cross-correlation"
     methodology = (
         "The largest cross-correlation at any lag was tested against pairs of unrelated series (Besag and Clifford "
         "1991), simulated with each one's own values and its exponential memory plus white noise (Patterson and "
-        "Thompson 1971), both with and without its trend and any shared cycle. The larger p is given."
+        "Thompson 1971), both with and without its trend (a line, a polynomial or one step, by the Bayesian "
+        "information criterion) and any shared cycle. The larger p is given."
     )
     references = (bibliography.BESAG_1991, bibliography.PATTERSON_1971)
     gives = {

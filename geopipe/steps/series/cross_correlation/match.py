@@ -107,6 +107,7 @@ class Match:
             f"±{wording.fraction(found.pointwise)}, because {why}: unrelated series like these crossed it in "
             f"{wording.percent(found.pointwise_alarms, 2)} of simulations.",
             shared,
+            "Each has a curved trend or a step, which the simulated series keep." if found.both_bend else "",
             f"A match as close as this one arose in {as_extreme(found.p, found.runs, 'pairs')}.",
             self.record.averaging,
         )
