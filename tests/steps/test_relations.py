@@ -224,3 +224,31 @@ def test_alike_rows_seldom_fail_a_check_that_their_model_meets(step, relation):
     bent = last(data.assign(y=data["y"] + data["x"] ** 2 / spread), step, source=relation)
     fanned = last(data.assign(y=3 * data["x"] + data["y"] * np.exp(data["x"] / spread)), step, source=relation)
     assert not bent["checks"]["linearity"]["passed"] and not fanned["checks"]["constant_variance"]["passed"]
+
+
+def trending(link=0.0, n=300):
+    depth, (x, y, z) = np.arange(n), np.random.default_rng(3).normal(size=(3, n))
+    trend = 3.5 * depth / n
+    return pd.DataFrame({"depth": depth, "age": depth**1.5, "x": trend + x, "y": trend + y + link * x, "z": z})
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman", "kendall"])
+def test_a_correlation_that_is_only_a_shared_trend_says_so(method):
+    step, along = PAIR | {"method": method}, {"order": "depth"}
+    shared, linked = (last(trending(link), step, source=along) for link in (0, 1))
+    assert "comes mostly from their trends along depth" in shared["headline"]
+    assert linked["checks"]["beyond_trend"]["passed"]
+
+
+def test_a_matrix_names_the_pair_that_only_shares_a_trend_and_gives_what_is_left():
+    rows = trending()
+    done = last(rows, PAIR | {"columns": ["z", "x", "y"]}, source={"order": "depth"})
+    rest = [rows[name] - np.polynomial.Polynomial.fit(rows["depth"], rows[name], 4)(rows["depth"]) for name in "xy"]
+    message = done["checks"]["beyond_trend"]["message"].replace("−", "-")
+    assert message.startswith("The link of x with y comes mostly")
+    assert float(message.split("r = ")[1].split(")")[0]) == pytest.approx(stats.pearsonr(*rest)[0], abs=0.005)
+
+
+@pytest.mark.parametrize("step", [PAIR | {"columns": ["age", "y"]}, PAIR | {"control": "depth"}])
+def test_no_trend_is_doubted_that_was_asked_about_or_taken_out(step):
+    assert "beyond_trend" not in last(trending(1), step, source={"order": "depth"})["checks"]

@@ -26,7 +26,8 @@ class Correlation(Step):
 
     Two columns give a coefficient with its interval and test. More give a matrix, each pair on the rows that it
     shares, with p-values adjusted for their number. `control` removes the linear effects of other columns first, and
-    then only complete rows are used.
+    then only complete rows are used. Along `data.order`, the check `beyond_trend` fails if less than half of a
+    correlation is left once a trend (a polynomial of degree 4) is taken out of each column.
 
     Where one value fills half the rows or more, as the zeros of a rare taxon do, a rank coefficient's p is found by
     permutation. Kendall's takes censored cells. Its `r` is then S over all pairs of rows, a pair of unknown order
@@ -40,7 +41,7 @@ class Correlation(Step):
         "to 49 rows without ties, and otherwise the normal approximation. Both have the z intervals of Bonett and "
         "Wright (2000). For dependent rows, n becomes the effective size of Dutilleul (1993), from the covariance "
         "that each column, or its ranks, has in the pair's rows. A matrix is adjusted by Holm's (1979) "
-        "method, and `influence` looks at its 100 strongest pairs. Kendall's takes up to 10⁹ pairs of columns × rows; "
+        "method, and the checks look at its 100 strongest pairs. Kendall's takes up to 10⁹ pairs of columns × rows; "
         "with censored cells, up to 20,000 pairs and 10⁸ pairs × rows."
     )
     references = (bibliography.BONETT_2000, bibliography.DUTILLEUL_1993, bibliography.HOLM_1979)
@@ -58,7 +59,7 @@ class Correlation(Step):
     }
     figure_names = ("scatter", "null", "matrix")
     diagnostics = ("null",)
-    check_names = ("influence", "skewness", "same_relation")
+    check_names = ("influence", "skewness", "same_relation", "beyond_trend")
     example = """
         data: data/plates.csv
         steps:

@@ -15,6 +15,7 @@ from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.kit import bibliography, construction, substitutes
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Check, Result, Table
+from geopipe.steps.relations.correlation.shared_trend import beyond_trend
 from geopipe.steps.relations.correlation.study import Study, doubt, influence
 
 MOST_CHECKED = 100
@@ -49,6 +50,7 @@ def report(study: Study, lists_all: bool) -> Result:
     for pair, (check, values) in withheld.items():
         pairs[names[found.first[pair]]].get(names[found.second[pair]], {}).update(withheld=check.name, **values)
     failed = list({check.name: check for check, _ in reversed(withheld.values())}.values())
+    checked = strongest[: min(MOST_CHECKED, int((~np.isnan(found.r)).sum()))]
     allowance = study.worth.allowance
     if any(check.name == "independence" for check in failed):
         allowance = replace(allowance, check=None)
@@ -62,7 +64,7 @@ def report(study: Study, lists_all: bool) -> Result:
         _finding(study, strongest, adjusted, len(withheld)),
         {"pairs": pairs, "significant": int(clear.sum())},
         wording.listing(titles) if len(titles) < 5 else f"{len(titles):,} columns",
-        checks=[_influence(study, strongest[: min(MOST_CHECKED, int((~np.isnan(found.r)).sum()))]), *failed],
+        checks=[_influence(study, checked), *beyond_trend(study, checked[clear[checked]].tolist()), *failed],
         allowance=allowance,
         answer=_answer(study, strongest, adjusted),
         methodology="The p-values of a matrix of correlations were adjusted for their number (Holm 1979).",

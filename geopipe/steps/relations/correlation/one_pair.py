@@ -17,6 +17,7 @@ from geopipe.stats.probability.distributions import Interval
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Result
 from geopipe.steps.kit.stated import bracket
+from geopipe.steps.relations.correlation.shared_trend import beyond_trend
 from geopipe.steps.relations.correlation.study import Study, doubt, influence
 from geopipe.steps.relations.shared import coefficients
 
@@ -54,7 +55,7 @@ def report(study: Study) -> Result:
             name = f"Spearman's rank correlation (ρ = {wording.fraction(float(ranked.r[0]))})"
             opinion = wording.second_opinion(name, float(ranked.p[0]), data.alpha)
             check = replace(check, opinion=wording.paragraph(check.opinion, opinion))
-    checks = [check]
+    checks = [check, *beyond_trend(study, [0] if found.p[0] <= data.alpha and not allowance.withheld else [])]
     if found.p[0] <= data.alpha and found.p[0] < study.cautious_p[0]:
         checks.append(doubt(study, 0, float(study.cautious_p[0])))
     figures: dict[str, Callable[[], Figure]] = {"scatter": lambda: _scatter(study)}
