@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from helpers import CLASSIC, last, refusal, run
 from scipy import stats
+from sklearn.linear_model import LinearRegression
+from sklearn.preprocessing import PolynomialFeatures
 
 LINE = {"type": "regression", "x": "x", "y": "y"}
 YORK = LINE | {"method": "york", "x_error": "sx", "y_error": "sy"}
@@ -252,3 +254,40 @@ def test_a_matrix_names_the_pair_that_only_shares_a_trend_and_gives_what_is_left
 @pytest.mark.parametrize("step", [PAIR | {"columns": ["age", "y"]}, PAIR | {"control": "depth"}])
 def test_no_trend_is_doubted_that_was_asked_about_or_taken_out(step):
     assert "beyond_trend" not in last(trending(1), step, source={"order": "depth"})["checks"]
+
+
+def regional(link=0.0, n=40, seed=0):
+    """Two columns that both rise to the east, at places on either side of the 180th meridian."""
+    rng = np.random.default_rng(seed)
+    (east, north), (x, y, z) = rng.uniform(size=(2, n)), rng.normal(0, 0.05, (3, n))
+    places = {"east": east, "north": north, "lon": (359.5 + east) % 360 - 180, "lat": north - 17}
+    return pd.DataFrame(places | {"x": east + x, "y": east + y + link * x, "z": z})
+
+
+@pytest.mark.parametrize("step", [PAIR, LINE, LINE | {"method": "theil_sen"}, MODEL])
+@pytest.mark.parametrize(
+    "places",
+    [{"order": "east"}, {"coordinates": ["east", "north"]}, {"coordinates": ["lon", "lat"], "crs": "EPSG:4326"}],
+)
+def test_a_shared_trend_is_seldom_given_as_a_link_and_a_true_link_is_not_doubted(step, places):
+    def claims(link, seed):
+        done = last(regional(link, seed=seed), step, source=places)
+        return bool(done["values"]["reject"]) and done["checks"].get("beyond_trend", {"passed": True})["passed"]
+
+    assert sum(claims(0, seed) for seed in range(6)) <= 1
+    assert "comes mostly" not in last(regional(2), step, source=places)["headline"]
+
+
+def test_a_map_gives_the_correlation_that_a_cubic_surface_leaves():
+    rows = regional()
+    surface = PolynomialFeatures(3).fit_transform(rows[["east", "north"]])
+    rest = [rows[name] - LinearRegression().fit(surface, rows[name]).predict(surface) for name in "xy"]
+    check = last(rows, PAIR, source={"coordinates": ["east", "north"]})["checks"]["beyond_trend"]
+    message = check["message"].replace("−", "-")
+    assert "across the map" in message and "`control: [east, north]`" in message
+    assert float(message.split("r = ")[1].split(")")[0]) == pytest.approx(stats.pearsonr(*rest)[0], abs=0.005)
+
+
+@pytest.mark.parametrize("step", [LINE | {"x": "east"}, MODEL | {"x": ["x", "east"]}])
+def test_no_regional_trend_is_doubted_that_is_in_the_model(step):
+    assert "beyond_trend" not in last(regional(1), step, source={"coordinates": ["east", "north"]})["checks"]

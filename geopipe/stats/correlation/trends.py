@@ -1,26 +1,77 @@
-"""What is left of a correlation without the two columns' trends along an order."""
+"""What is left of a correlation without the two columns' trends along an order or across a map."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 
 from geopipe.stats import Array
+from geopipe.stats.correlation import association
+from geopipe.stats.probability.distributions import F
 
-DEGREE = 4  # follows a decay or a hump, and leaves the swings about it
-LEAST_ROWS = 12
-FIXED = 1e-3  # of its variance: with less left, a column is the order in another form, as an age is of a depth
+LEVEL = 0.05
+LEAST_SPARE = 7  # places beyond the number of the trend's terms
+FIXED = 1e-3  # of its variance: with less left, a column is the place in another form, as an age is of a depth
 
 
-def without_trends(order: Array, pair: Array) -> tuple[float, float] | None:
-    """Pearson's r of the two rows of `pair`, with their trends and then without. None where that tells nothing."""
-    rows = ~np.isnan(order + pair.sum(axis=0))
-    order, pair = order[rows], pair[:, rows]
-    if len(np.unique(order)) < LEAST_ROWS or not np.ptp(pair, axis=1).all():
+class Detrended(NamedTuple):
+    whole: float  # Pearson's r with the trends
+    rest: float  # and without
+    slope_share: float  # the slope of the second column on the first without the trends, over that with them
+    p: float  # of `rest`, as if the rows were independent
+    both_trend: bool
+
+
+def without_trends(places: Array, columns: Array) -> Detrended | None:
+    """`places` has one row along an order and two on a map. None where this tells nothing.
+
+    The first two rows of `columns` are the pair, and any others are held fixed.
+    """
+    rows = ~np.isnan(places.sum(axis=0) + columns.sum(axis=0))
+    places, pair, held = places[:, rows], columns[:2, rows], columns[2:, rows]
+    if not rows.any() or not np.ptp(pair, axis=1).all():
         return None
-    powers = np.polynomial.polynomial.polyvander((order - order.mean()) / order.std(), DEGREE)
-    rest = pair - (powers @ np.linalg.lstsq(powers, pair.T)[0]).T
-    steps = np.diff(pair[:, np.argsort(order)])
-    if (rest.var(axis=1) < FIXED * pair.var(axis=1)).any() or ((steps >= 0).all(1) | (steps <= 0).all(1)).any():
+    fixed = np.column_stack([np.ones(pair.shape[1]), *map(_scaled, held)])
+    design = np.column_stack([_powers(places), fixed[:, 1:]])
+    if len(np.unique(places[0] + 1j * places[-1])) < design.shape[1] + LEAST_SPARE:
         return None
-    whole, left = (float(np.asarray(np.corrcoef(each))[0, 1]) for each in (pair, rest))
-    return whole, left
+    (trending, few), (rest, rank) = (_residuals(pair, terms) for terms in (fixed, design))
+    if rank == few or (rest.var(axis=1) < FIXED * pair.var(axis=1)).any():
+        return None
+    if len(places) == 1 and _one_is_steady(pair[:, np.argsort(places[0])]):
+        return None
+    shares, df = rest.var(axis=1) / trending.var(axis=1), pair.shape[1] - rank
+    whole, left = (float(np.asarray(np.corrcoef(each))[0, 1]) for each in (trending, rest))
+    weaker_trend = max(1 / float(shares.max()) - 1, 0) * df / (rank - few)
+    return Detrended(
+        whole,
+        left,
+        left / whole * float(np.sqrt(shares[1] / shares[0])) if whole else 0,
+        association.p_of(left, df - 1),
+        F(rank - few, df).sf(weaker_trend) < LEVEL,
+    )
+
+
+def _residuals(pair: Array, design: Array) -> tuple[Array, int]:
+    """With the rank of the design, which is short of its columns where the places lie on a line."""
+    coefficients, _, rank, _ = np.linalg.lstsq(design, pair.T)
+    return pair - (design @ coefficients).T, int(rank)
+
+
+def _scaled(values: Array) -> Array:
+    return np.asarray((values - values.mean()) / (values.std() or 1))
+
+
+def _powers(places: Array) -> Array:
+    """A quartic follows a decay or a hump and leaves the swings about it. On a map, a cubic surface does."""
+    scaled = list(map(_scaled, places))
+    if len(scaled) == 1:
+        return np.polynomial.polynomial.polyvander(scaled[0], 4)
+    east, north = (np.polynomial.polynomial.polyvander(axis, 3) for axis in scaled)
+    return np.column_stack([east[:, i] * north[:, j] for i in range(4) for j in range(4 - i)])
+
+
+def _one_is_steady(pair: Array) -> bool:
+    steps = np.diff(pair)
+    return bool(((steps >= 0).all(1) | (steps <= 0).all(1)).any())

@@ -26,8 +26,8 @@ class Correlation(Step):
 
     Two columns give a coefficient with its interval and test. More give a matrix, each pair on the rows that it
     shares, with p-values adjusted for their number. `control` removes the linear effects of other columns first, and
-    then only complete rows are used. Along `data.order`, the check `beyond_trend` fails if less than half of a
-    correlation is left once a trend (a polynomial of degree 4) is taken out of each column.
+    then only complete rows are used. Where the rows have an order or coordinates, the check `beyond_trend` fails if
+    a correlation comes mostly from the two columns' trends.
 
     Where one value fills half the rows or more, as the zeros of a rare taxon do, a rank coefficient's p is found by
     permutation. Kendall's takes censored cells. Its `r` is then S over all pairs of rows, a pair of unknown order

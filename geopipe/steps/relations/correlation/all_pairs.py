@@ -15,8 +15,7 @@ from geopipe.stats.probability.multiplicity import holm
 from geopipe.steps.kit import bibliography, construction, substitutes
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Check, Result, Table
-from geopipe.steps.relations.correlation.shared_trend import beyond_trend
-from geopipe.steps.relations.correlation.study import Study, doubt, influence
+from geopipe.steps.relations.correlation.study import Study, beyond_trend, doubt, influence
 
 MOST_CHECKED = 100
 MOST_LISTED = 5000

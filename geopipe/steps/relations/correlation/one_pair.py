@@ -17,8 +17,7 @@ from geopipe.stats.probability.distributions import Interval
 from geopipe.steps.kit.answer import Answer
 from geopipe.steps.kit.results import Result
 from geopipe.steps.kit.stated import bracket
-from geopipe.steps.relations.correlation.shared_trend import beyond_trend
-from geopipe.steps.relations.correlation.study import Study, doubt, influence
+from geopipe.steps.relations.correlation.study import Study, beyond_trend, doubt, influence
 from geopipe.steps.relations.shared import coefficients
 
 

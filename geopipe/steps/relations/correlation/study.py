@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +26,7 @@ from geopipe.steps.kit import assumptions, bounds
 from geopipe.steps.kit.inputs import Inputs
 from geopipe.steps.kit.pair_worth import Worth, pair_worth
 from geopipe.steps.kit.results import Check
-from geopipe.steps.relations.shared import design
+from geopipe.steps.relations.shared import design, shared_trend
 from geopipe.steps.relations.shared.coefficients import OWNERS, SYMBOLS
 
 MOST_KENDALL_WORK = 10**9
@@ -230,3 +231,17 @@ def influence(study: Study, pair: int, among: int = 1, subject: str = "The resul
     return assumptions.influence(
         np.maximum(fits[0].cooks, fits[1].cooks), data.rows.take(rows), without, unusual, subject
     )
+
+
+def beyond_trend(study: Study, pairs: Sequence[int]) -> list[Check]:
+    """For these pairs, which were shown to be correlated. No check is made with `control`."""
+    found = study.found
+
+    def link(pair: int) -> shared_trend.Link:
+        first, second = (column.title for column in study.columns_of(pair))
+        name = "The link" if len(found.r) == 1 else f"The link of {first} with {second}"
+        return shared_trend.Link(name, study.values[found.first[pair]], study.values[found.second[pair]])
+
+    remedy = "use `control: [{}]`" + (" and `method: spearman`." if study.method == "kendall" else ".")
+    links = map(link, [] if study.controls else pairs)
+    return shared_trend.beyond_trend(study.data, links, remedy, ranked=study.method != "pearson")

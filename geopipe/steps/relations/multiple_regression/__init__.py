@@ -33,7 +33,15 @@ class MultipleRegression(Step):
     }
     figure_names = ("fit", "coefficients", "residuals", "null")
     diagnostics = ("residuals", "null", "anova")
-    check_names = ("linearity", "normality", "constant_variance", "influence", "collinearity", "extrapolation")
+    check_names = (
+        "linearity",
+        "normality",
+        "constant_variance",
+        "influence",
+        "collinearity",
+        "extrapolation",
+        "beyond_trend",
+    )
     changes = "columns"
     example = """
         data: data/iris.csv

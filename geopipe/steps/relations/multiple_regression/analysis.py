@@ -26,8 +26,10 @@ from geopipe.steps.relations.shared import design
 from geopipe.steps.relations.shared.anova_table import anova_table
 from geopipe.steps.relations.shared.design import Term
 from geopipe.steps.relations.shared.lines import rate, scaled
+from geopipe.steps.relations.shared.shared_trend import Link, beyond_trend
 
 MOST_INFLATION = 10
+MOST_LINKS, MOST_HELD = 10, 50  # for `beyond_trend`, which fits the model again for each link
 
 
 def report(data: Inputs, predict: Sequence[Mapping[str, str | float]]) -> Result:
@@ -76,6 +78,8 @@ def report(data: Inputs, predict: Sequence[Mapping[str, str | float]]) -> Result
         residuals=scatter,
         answer=statements.answer(data, fit, terms, coefficients),
     )
+    if found.p <= alpha and not fit.perfect and not allowance.withheld:
+        result.checks += _beyond_trend(data, terms, coefficients)
     if predict:
         model_points.add_predictions(result, data, model, terms, predict)
     return result
@@ -132,6 +136,21 @@ def _checks(data: Inputs, fit: Fit, terms: list[Term], predicts: bool) -> list[C
         assumptions.constant_variance(fit, lambda: assumptions.by_robust_errors(fit, alpha)),
         assumptions.influence(fit.cooks, data.rows, without, assumptions.dominant(fit)),
     ]
+
+
+def _beyond_trend(data: Inputs, terms: list[Term], coefficients: Coefficients) -> list[Check]:
+    """For each clear numeric effect, on what the other predictors leave. None, if the model has a trend."""
+    places = {column.name for column in (data.relatives.order, *data.relatives.coordinates) if column is not None}
+    if len(terms) > MOST_HELD or any(term.column.name in places for term in terms):
+        return []
+
+    def link(at: int) -> Link:
+        y, held = data.column("y"), [term.values for term in terms if term is not terms[at]]
+        return Link(f"The link of {y.title} with {terms[at].title}", terms[at].values, y.values, held)
+
+    numeric = sorted((coefficients[term.name]["p"], at) for at, term in enumerate(terms) if term.level is None)
+    links = (link(at) for p, at in numeric[:MOST_LINKS] if p <= data.alpha)
+    return beyond_trend(data, links, "add {} to `x`.", slopes=True)
 
 
 def _collinearity(terms: list[Term], coefficients: Coefficients) -> Check:

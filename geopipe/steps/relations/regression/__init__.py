@@ -102,6 +102,7 @@ class Regression(Step):
         "mswd",
         "scales_agree",
         "skewness",
+        "beyond_trend",
     )
     inferred = ("rows_needed",)
     changes = "columns"

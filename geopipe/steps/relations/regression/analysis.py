@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from geopipe import wording
 from geopipe.charts.fits import residual_figure
-from geopipe.steps import Inputs, Result
+from geopipe.steps import Check, Inputs, Result
 from geopipe.steps.relations.regression import least_squares_line, major_axis_line
 from geopipe.steps.relations.regression import line_findings as findings
 from geopipe.steps.relations.regression.line_figure import line_figure
 from geopipe.steps.relations.regression.options import LineOptions
 from geopipe.steps.relations.shared.lines import FittedLine
+from geopipe.steps.relations.shared.shared_trend import Link, beyond_trend
 
 
 def _fitted(options: LineOptions, data: Inputs, censored: bool) -> FittedLine:
@@ -23,6 +24,15 @@ def _fitted(options: LineOptions, data: Inputs, censored: bool) -> FittedLine:
     else:
         fit_line = least_squares_line.fit_line if options.method == "ols" else major_axis_line.fit_line
     return fit_line(options, data)
+
+
+def _beyond_trend(data: Inputs, line: FittedLine, method: str) -> list[Check]:
+    p = line.test.p if line.test else None
+    if p is None or p > data.alpha or line.exact or (line.allowance and line.allowance.withheld):
+        return []
+    link = Link("The link", data.column("x").values, data.column("y").values)
+    remedy = "use `multiple_regression`, with {} in `x` too."
+    return beyond_trend(data, [link], remedy, ranked=method in ("theil_sen", "akritas"), slopes=True)
 
 
 def fit_and_report(data: Inputs, options: LineOptions) -> Result:
@@ -59,7 +69,7 @@ def fit_and_report(data: Inputs, options: LineOptions) -> Result:
         line.values,
         f"{y.title} on {x.title}",
         line.test,
-        line.checks,
+        [*line.checks, *_beyond_trend(data, line, method)],
         tables=[findings.table(line, x, data.alpha), *line.tables],
         figures=figures,
         added=[
