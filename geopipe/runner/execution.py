@@ -144,16 +144,17 @@ def _check_validity(job: Job, inputs: Inputs, outcome: Outcome, circular: Check 
 def _allow(outcome: Outcome, allowance: Allowance) -> None:
     outcome.values |= as_json(allowance.values)
     if allowance.rows:
-        from geopipe.steps.kit import assumptions
-
-        share = min(allowance.rows / max(outcome.n, 1), 1)
         outcome.finding = wording.paragraph(outcome.finding, allowance.sentence)
         outcome.test = outcome.test and replace(outcome.test, name=f"{outcome.test.name}, allowing for dependence")
+    else:
+        outcome.detail = wording.paragraph(outcome.detail, allowance.sentence)
+    if allowance.rows or allowance.share_for:
+        from geopipe.steps.kit import assumptions
+
+        share = min(allowance.rows / max(outcome.n, 1), 1) if allowance.rows else 1
         for place, check in enumerate(outcome.checks):
             own = allowance.share_for(check.name) if allowance.share_for and check.plain_p and not check.passed else 1
             outcome.checks[place] = withholding.without_opinion(assumptions.discounted(check, min(share, own)))
-    else:
-        outcome.detail = wording.paragraph(outcome.detail, allowance.sentence)
     outcome.checks += [allowance.check] if allowance.check else []
     outcome.methods.append(allowance.methodology)
     outcome.references = [*outcome.references, *allowance.references]

@@ -291,3 +291,17 @@ def test_a_map_gives_the_correlation_that_a_cubic_surface_leaves():
 @pytest.mark.parametrize("step", [LINE | {"x": "east"}, MODEL | {"x": ["x", "east"]}])
 def test_no_regional_trend_is_doubted_that_is_in_the_model(step):
     assert "beyond_trend" not in last(regional(1), step, source={"coordinates": ["east", "north"]})["checks"]
+
+
+def test_a_withheld_step_seldom_blames_normality_for_what_alike_rows_do():
+    def checks(seed, shape=lambda y: y):
+        rng = np.random.default_rng(seed)
+        y = shape(np.repeat(rng.normal(size=20), 10) + rng.normal(0, 0.3, 200))
+        rows = {"y": y, "specimen": np.repeat(np.arange(20), 10), "site": np.repeat(["a", "b"], 100)}
+        step = {"type": "f_test", "column": "y", "group": "site"}
+        return last(pd.DataFrame(rows), step, source={"nested_in": "specimen"})["checks"]
+
+    found = [checks(seed) for seed in range(15)]
+    assert not any(one["independence"]["passed"] for one in found)
+    assert sum(not one["normality"]["passed"] for one in found) <= 2
+    assert not checks(0, lambda y: np.exp(2 * y))["normality"]["passed"]

@@ -32,8 +32,10 @@ BY_ROWS = "Correlations between such rows were tested on Dutilleul's (1993) effe
 BY_NEIGHBOURS = "The likelihood of so many rows was approximated from each one's nearest neighbours (Vecchia 1988)."
 
 
-def withholding(gist: str, consequence: str, remedy: str) -> Allowance:
-    return Allowance(Check("independence", False, gist, consequence=consequence, remedy=remedy, withholds=True))
+def withholding(gist: str, consequence: str, remedy: str, share: float = 1) -> Allowance:
+    """`share` is how much of their number the rows are worth. A curve is not excused by it, as it may be the cause."""
+    check = Check("independence", False, gist, consequence=consequence, remedy=remedy, withholds=True)
+    return Allowance(check, share_for=lambda name: share if name == "normality" else 1)
 
 
 def with_longest_memory(allowance: Allowance) -> Allowance:
@@ -62,6 +64,7 @@ def undeclared(columns: Sequence[Column], term: Decay, n: int, rows: float) -> A
         f"Neighbouring rows {_where(columns)} are alike, which was not allowed for",
         f"the {n:,} rows count as only about {max(float(f'{rows:.2g}'), 1):,.0f}",
         f"To allow for that, add {line} under `data`.",
+        rows / n,
     )
 
 
@@ -182,7 +185,10 @@ class Relations:
         if nests := [term for term in terms if isinstance(term, Units)]:
             fix = f"Run it on one row for each, from `aggregate` with `group: {quoted(self.of(nests[0])[0].name)}`."
         return withholding(
-            self.ties(terms), f"they count as about {rows_text(rows)}, which this method cannot allow for", fix
+            self.ties(terms),
+            f"they count as about {rows_text(rows)}, which this method cannot allow for",
+            fix,
+            rows / self.n,
         )
 
     def confounded(self, term: Units) -> Allowance:
