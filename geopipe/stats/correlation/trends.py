@@ -9,6 +9,7 @@ import numpy as np
 from geopipe.stats import Array
 from geopipe.stats.correlation import association
 from geopipe.stats.probability.distributions import F
+from geopipe.stats.regression import least_squares
 
 LEVEL = 0.05
 LEAST_SPARE = 7  # places beyond the number of the trend's terms
@@ -32,44 +33,39 @@ def without_trends(places: Array, columns: Array) -> Detrended | None:
     places, pair, held = places[:, rows], columns[:2, rows], columns[2:, rows]
     if not rows.any() or not np.ptp(pair, axis=1).all():
         return None
-    fixed = np.column_stack([np.ones(pair.shape[1]), *map(_scaled, held)])
-    design = np.column_stack([_powers(places), fixed[:, 1:]])
-    if len(np.unique(places[0] + 1j * places[-1])) < design.shape[1] + LEAST_SPARE:
-        return None
-    (trending, few), (rest, rank) = (_residuals(pair, terms) for terms in (fixed, design))
-    if rank == few or (rest.var(axis=1) < FIXED * pair.var(axis=1)).any():
+    powers = _powers(places)
+    if len(np.unique(places[0] + 1j * places[-1])) <= len(powers) + len(held) + LEAST_SPARE:
         return None
     if len(places) == 1 and _one_is_steady(pair[:, np.argsort(places[0])]):
         return None
-    shares, df = rest.var(axis=1) / trending.var(axis=1), pair.shape[1] - rank
+    (trending, df_before), (rest, df) = (_residuals(pair, terms) for terms in (list(held), [*powers, *held]))
+    if df == df_before or (rest.var(axis=1) < FIXED * pair.var(axis=1)).any():
+        return None
+    shares = rest.var(axis=1) / trending.var(axis=1)
     whole, left = (float(np.asarray(np.corrcoef(each))[0, 1]) for each in (trending, rest))
-    weaker_trend = max(1 / float(shares.max()) - 1, 0) * df / (rank - few)
+    weaker_trend = max(1 / float(shares.max()) - 1, 0) * df / (df_before - df)
     return Detrended(
         whole,
         left,
         left / whole * float(np.sqrt(shares[1] / shares[0])) if whole else 0,
         association.p_of(left, df - 1),
-        F(rank - few, df).sf(weaker_trend) < LEVEL,
+        F(df_before - df, df).sf(weaker_trend) < LEVEL,
     )
 
 
-def _residuals(pair: Array, design: Array) -> tuple[Array, int]:
-    """With the rank of the design, which is short of its columns where the places lie on a line."""
-    coefficients, _, rank, _ = np.linalg.lstsq(design, pair.T)
-    return pair - (design @ coefficients).T, int(rank)
+def _residuals(pair: Array, terms: list[Array]) -> tuple[Array, int]:
+    """With their degrees of freedom. Some terms follow from the others where the places lie on a line."""
+    fit, second = least_squares.fit_spanned(terms, pair[0]), pair[1] - pair[1].mean()
+    return np.array([fit.residuals, second - fit.basis @ (second @ fit.basis)]), fit.residual_df
 
 
-def _scaled(values: Array) -> Array:
-    return np.asarray((values - values.mean()) / (values.std() or 1))
-
-
-def _powers(places: Array) -> Array:
+def _powers(places: Array) -> list[Array]:
     """A quartic follows a decay or a hump and leaves the swings about it. On a map, a cubic surface does."""
-    scaled = list(map(_scaled, places))
+    scaled = [(axis - axis.mean()) / (axis.std() or 1) for axis in places]
     if len(scaled) == 1:
-        return np.polynomial.polynomial.polyvander(scaled[0], 4)
-    east, north = (np.polynomial.polynomial.polyvander(axis, 3) for axis in scaled)
-    return np.column_stack([east[:, i] * north[:, j] for i in range(4) for j in range(4 - i)])
+        return list(np.polynomial.polynomial.polyvander(scaled[0], 4).T[1:])
+    east, north = (np.polynomial.polynomial.polyvander(axis, 3).T for axis in scaled)
+    return [east[i] * north[j] for i in range(4) for j in range(4 - i) if i or j]
 
 
 def _one_is_steady(pair: Array) -> bool:

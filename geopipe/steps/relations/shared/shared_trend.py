@@ -73,6 +73,8 @@ def _stands(left: trends.Detrended, slopes: bool) -> bool:
 
 def _places(data: Inputs, frame: Sequence[Column], rows: slice) -> Array:
     places = np.array([column.values[data.positions][rows] for column in frame])
-    if len(frame) == 2 and data.relatives.in_degrees:  # a survey may lie across the 180th meridian
-        places[0] = (places[0] - np.fmax.reduce(places[0]) + 180) % 360
+    if len(frame) == 2 and data.relatives.in_degrees and (known := ~np.isnan(places[0])).any():
+        from geopipe.stats.space.projections import in_one_run
+
+        places[0, known] = in_one_run(places[0, known])
     return places
